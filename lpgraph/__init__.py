@@ -1,0 +1,1 @@
+"""Link prediction for networks that live in Neo4j."""

@@ -1,0 +1,98 @@
+"""The users' keys, and the node numbers that stand for them.
+
+Nodes are numbered in key order, so that ties and seeds do not depend on the order of loading.
+Nodes without a key come after those of their side that have one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from uuid import UUID
+
+import numpy as np
+import pandas as pd
+
+from lpgraph.core.arrays import Array, Ints
+from lpgraph.core.errors import InputError, UnknownKeyError
+
+Key = int | str
+
+
+def as_key(value: object) -> Key:
+    """A key as a plain integer or string."""
+    if isinstance(value, str | UUID):
+        return str(value)
+    if isinstance(value, int | np.integer) and not isinstance(value, bool) and -(2**63) <= value < 2**63:
+        return int(value)
+    raise InputError(f"a key is a 64-bit integer or a string, not {value!r}")
+
+
+def key_array(keys: Sequence[Key] | Array) -> Array:
+    """Keys as int64 if all are integers, else as objects."""
+    if isinstance(keys, np.ndarray) and keys.dtype.kind == "i":
+        return keys.astype(np.int64, copy=False)
+    return np.array(keys, dtype=np.int64 if all(type(key) is int for key in keys) else object)
+
+
+def unknown_key(key: object) -> UnknownKeyError:
+    kind = "string" if isinstance(key, str) else "integer"
+    return UnknownKeyError(f"no node of the network has the {kind} key {key!r}")
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The keys of one kind of node: sorted, unique, int64 or str objects. The first is node `start`."""
+
+    keys: Array
+    start: int = 0
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @property
+    def nodes(self) -> Ints:
+        return np.arange(self.start, self.start + len(self), dtype=np.int32)
+
+    def find(self, keys: Sequence[Key] | Array) -> Ints:
+        """The node with each key, or -1."""
+        wanted = key_array(keys)
+        if self._are_positions and wanted.dtype.kind == "i":
+            found = np.where((wanted >= 0) & (wanted < len(self)), wanted, -1)
+        else:
+            found = self._index.get_indexer(pd.Index(wanted, dtype=wanted.dtype))
+        return (np.where(found < 0, -1, found + self.start) if self.start else found).astype(np.int32)
+
+    def require(self, keys: Sequence[Key] | Array) -> Ints:
+        """The node with each key. An unknown key is an error."""
+        nodes = self.find(keys)
+        if len(nodes) and nodes.min() < 0:
+            raise unknown_key(as_key(keys[int(nodes.argmin())]))
+        return nodes
+
+    def of(self, nodes: Ints) -> Array:
+        """The key of each node."""
+        return self.keys.take(nodes - self.start if self.start else nodes)
+
+    @cached_property
+    def _index(self) -> pd.Index:
+        return pd.Index(self.keys, dtype=self.keys.dtype)
+
+    @property
+    def _are_positions(self) -> bool:
+        keys = self.keys
+        return keys.dtype.kind == "i" and len(keys) > 0 and keys[0] == 0 and keys[-1] == len(keys) - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Keys:
+    """The keys of sources and of targets: the same `Side` twice, unless the network is two-sided."""
+
+    sources: Side
+    targets: Side
+
+    def key(self, node: int) -> Key | None:
+        """The key of a node of either side, if it has one."""
+        for side in (self.sources, self.targets):
+            if 0 <= node - side.start < len(side):
+                return as_key(side.keys[node - side.start])
+        return None

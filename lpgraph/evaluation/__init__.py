@@ -1,0 +1,1 @@
+"""Measuring and tuning methods on held-out links."""

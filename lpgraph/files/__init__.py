@@ -1,0 +1,1 @@
+"""Files and objects in, files and pictures out."""

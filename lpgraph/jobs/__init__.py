@@ -1,0 +1,1 @@
+"""Writing predictions back, now or on a schedule."""

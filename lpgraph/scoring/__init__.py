@@ -1,0 +1,1 @@
+"""How a method is declared, and how its scores become ranked lists."""

@@ -1,0 +1,1 @@
+"""The few kinds of computation that the methods share."""
