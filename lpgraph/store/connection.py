@@ -3,7 +3,8 @@
 import logging
 import random
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol, TypeVar
 
 import neo4j
@@ -85,6 +86,21 @@ class Connection:
                 return function(lambda query, values=None: list(transaction.run(query, _plain(values))))
 
         return self._attempt(neo4j.WRITE_ACCESS, work)
+
+    @contextmanager
+    def holding(self, query: str, parameters: Parameters = None) -> Iterator[None]:
+        """Keep the locks that a query takes, and commit nothing. They end with the block or the process."""
+        with self._session(neo4j.WRITE_ACCESS) as session:
+            try:
+                transaction = session.begin_transaction(timeout=0)
+                transaction.run(query, _plain(parameters)).consume()
+            except DRIVER_ERRORS as error:
+                raise translate(error, self.address) from error
+            try:
+                yield
+            finally:
+                with suppress(*DRIVER_ERRORS):
+                    transaction.close()
 
     def _attempt(self, mode: str, work: Callable[[neo4j.Session], T]) -> T:
         # The driver's own retries would spend 30 s on a stopped server or a transaction that cannot fit.

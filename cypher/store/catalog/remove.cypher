@@ -1,0 +1,3 @@
+{# Remove the saved network $name. #}
+MATCH (network:_LpgraphNetwork {name: $name})
+DELETE network

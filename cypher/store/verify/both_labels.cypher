@@ -1,0 +1,3 @@
+{# A row if some node has both `label` and `other`. #}
+MATCH (:{{ label | quote }}:{{ other | quote }})
+RETURN true LIMIT 1
