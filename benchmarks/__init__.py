@@ -1,0 +1,1 @@
+"""lpgraph beside its peers. Run `python -m benchmarks --help`."""
