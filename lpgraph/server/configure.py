@@ -32,7 +32,8 @@ class Release:
 
 LTS = Release(
     "5.26.30",
-    apoc=("org.neo4j.procedure:apoc-core:5.26.0:core", "org.neo4j.procedure:apoc-extended:5.26.0:extended"),
+    # Without APOC Core, whose copy of a shared class, if found first, never registers custom procedures.
+    apoc=("org.neo4j.procedure:apoc-extended:5.26.0:extended",),
     java=17,
     entry_point=("org.neo4j.server.CommunityEntryPoint",),
 )

@@ -116,7 +116,8 @@ class LocalServer:
         version = self.release.version
         jars = fetch(f"neo4j-{version}", [f"org.neo4j:neo4j:{version}"])
         plugins = fetch(f"plugins-{version}", [*self.release.apoc, *self.plugins])
-        class_path = [jars / "*", *sorted(plugins.iterdir(), key=_class_path_order)]
+        # APOC goes last: it bundles its own copies of libraries that the server needs.
+        class_path = [jars / "*", *sorted(plugins.iterdir(), key=lambda jar: ("apoc" in jar.name, jar.name))]
         command = [str(java), *REQUIRED_JVM_OPTIONS, *self.jvm, "-cp", os.pathsep.join(map(str, class_path))]
 
         port = process.free_port(self._last_port())  # The same again, so that clients can reconnect.
@@ -143,9 +144,3 @@ class LocalServer:
 
 def _uri(port: int) -> str:
     return f"bolt://{LOOPBACK}:{port}"
-
-
-def _class_path_order(jar: Path) -> tuple[bool, bool, str]:
-    """APOC goes last, as it bundles old copies of the server's libraries. Core goes after Extended:
-    both have the class that starts APOC, and with Core's, custom procedures are never registered."""
-    return "apoc" in jar.name, "apoc-core" in jar.name, jar.name

@@ -137,7 +137,7 @@ def container(release):
     for setting, value in release.settings.items():
         server.with_env("NEO4J_" + setting.replace("_", "__").replace(".", "_"), value)
     if release.apoc:
-        server.with_env("NEO4J_PLUGINS", '["apoc", "apoc-extended"]')
+        server.with_env("NEO4J_PLUGINS", '["apoc-extended"]')
         for setting, value in APOC_SETTINGS.items():
             server.with_env(setting, value)
     with server:
