@@ -31,7 +31,7 @@ class ReadOptions:
     node_key : str, optional
         The column of a node table, or the node attribute of a graph file, that holds the keys.
     file_format : str, optional
-        csv, excel, parquet, json, pajek, gml, graphml, gexf or mtx. By default the file's name tells.
+        csv, excel, parquet, json, pajek, gml, graphml, gexf or mtx. By default the content tells.
     separator : str, optional
         What stands between columns: one character, "tab", or "space" for any run of blanks.
     header : bool, optional

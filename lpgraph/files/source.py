@@ -1,0 +1,124 @@
+"""The bytes of a file: fetched, unpacked, recognised and decoded."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import sys
+import unicodedata
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+
+from lpgraph.core.errors import InputError
+from lpgraph.files import limits
+from lpgraph.files.table import logger
+
+CHUNK = 2**24
+# Older encodings cannot be told apart in a list of names, so only the commonest is tried.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh\\d1AY": bz2.open, b"\xfd7zXZ": lzma.open}
+# What a file opens with says more than its name, and standard input has no name.
+OPENINGS = {
+    "excel": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "parquet": rb"PAR1[\x15\x19]",
+    "mtx": rb"%%MatrixMarket",
+    "gexf": rb"(?s:<.*?)?<gexf[\s>]",
+    "graphml": rb"<\?xml|<!|<graphml[\s>]|<html",
+    "json": rb'\{\s*"|\[\s*[\[\]{]',
+    "pajek": rb"(%[^\r\n]*+\s*+)*+\*(vertices|network)\s",
+    "gml": rb"((#|creator\s|version\s)[^\r\n]*+\s*+)*+graph\s*\[",
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    content: bytes
+    encoding: str | None
+
+    @classmethod
+    def open(cls, file: Any, encoding: str | None) -> "Source":
+        """Read a path, an open file, or standard input for "-"."""
+        is_path = isinstance(file, str | os.PathLike)
+        name = os.fsdecode(file) if is_path else "the file"
+        try:
+            if name == "-":
+                name, content = "standard input", _all(sys.stdin.buffer, "standard input")
+            elif is_path:
+                path = Path(name).expanduser()
+                limits.check(name, path.stat().st_size, limits.MOST_BYTES, "bytes")
+                with path.open("rb") as stream:
+                    content = _all(stream, name)
+            elif isinstance(file, io.TextIOBase):
+                content, encoding = file.read().encode(), "utf-8"
+            else:
+                content = _all(file, name)
+            content = _unpacked(content, name)
+        except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+            cause = "download it first" if "://" in name else getattr(error, "strerror", None) or error
+            raise InputError(f"cannot read {name}: {cause}") from error
+        if not content or content.isspace():
+            raise InputError(f"{name} is empty")
+        return cls(name, content, encoding)
+
+    @property
+    def format(self) -> str:
+        opening = self.content[:65536].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        return next((name for name, mark in OPENINGS.items() if re.match(mark, opening, re.I)), "csv")
+
+    def text(self) -> str:
+        """The content with composed accents, and every line ending in a line feed."""
+        text = self._decoded().removeprefix("\ufeff")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if (position := text.find("\0")) >= 0:
+            line = text.count("\n", 0, position) + 1
+            raise InputError(f"{self.name}, line {line}: a NUL character; remove it, or set encoding")
+        return unicodedata.normalize("NFC", text)
+
+    def _decoded(self) -> str:
+        if self.encoding:
+            try:
+                return self.content.decode(self.encoding)
+            except (LookupError, UnicodeError) as error:
+                raise InputError(f"cannot read {self.name} with this encoding: {error}") from error
+        match = charset_normalizer.from_bytes(self.content, cp_isolation=ENCODINGS).best()
+        if match is None:
+            raise InputError(f"{self.name} is not UTF-8 text; set encoding, such as 'cp1251' or 'gbk'")
+        if match.encoding == "cp1252" and not self.content.isascii():
+            logger.warning(
+                "%s is not UTF-8 and was read as cp1252; if names look wrong, set encoding", self.name
+            )
+        return str(match)
+
+
+def _all(stream: Any, name: str, limit: int = limits.MOST_BYTES, what: str = "bytes") -> bytes:
+    content = io.BytesIO()
+    while chunk := stream.read(CHUNK):
+        content.write(chunk)
+        limits.check(name, content.tell(), limit, what)
+    return content.getvalue()
+
+
+def _unpacked(content: bytes, name: str) -> bytes:
+    limit = (limits.unpacked_limit(len(content)), "unpacked bytes")
+    for mark, unpack in UNPACKERS.items():
+        if re.match(mark, content):
+            content = _all(unpack(io.BytesIO(content)), name, *limit)
+    if not content.startswith(b"PK\x03\x04"):
+        return content
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    limits.check(name, sum(member.file_size for member in archive.filelist), *limit)
+    members = [member for member in archive.namelist() if not re.search("^__MACOSX/|/$", member)]
+    if {"[Content_Types].xml", "mimetype"} & set(members):
+        return content
+    if len(members) != 1:
+        raise InputError(f"{name} holds {len(members)} files; unpack it, and name one")
+    return _all(archive.open(members[0]), name, *limit)

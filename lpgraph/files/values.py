@@ -1,0 +1,194 @@
+"""Columns of numbers, times and node properties, however they were spelt."""
+
+import re
+import warnings
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from lpgraph.core.arrays import Array, Floats
+from lpgraph.core.times import number_seconds
+from lpgraph.files.keys import integers
+from lpgraph.files.options import ReadOptions
+from lpgraph.files.table import Table, logger
+
+ABSENT = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"}
+SPELLINGS = {
+    mark: re.compile(rf"[-+]?([1-9]\d{{0,2}}([{groups}\s'\u2019]\d{{3}})+|\d*)([{mark}]\d*)?([eE][-+]?\d+)?")
+    for mark, groups in ((".", ","), (",", "."))
+}
+# As Unix seconds these numbers would all fall in 1970.
+DATE_LIKE_NUMBERS = {"%Y": (1800, 2100), "excel": (25569, 60000), "%Y%m%d": (18000101, 21001231)}
+EXCEL_EPOCH_DAYS = 25569
+EPOCH = pd.Timestamp(0, unit="s", tz="UTC")
+
+
+def weights(table: Table, name: str, options: ReadOptions) -> Floats:
+    """Numbers, and NaN for the rest: only the methods that use weights object to those."""
+    cells = table[name]
+    values = _numbers(table, cells, options)
+    if (odd := _unread(cells, values)).any():
+        cell = str(cells[odd.argmax()])[:80]
+        logger.warning(
+            "%s: the weight %r is not a number, so weighted methods cannot run", table.place(odd), cell
+        )
+    return values
+
+
+def times(table: Table, name: str, options: ReadOptions) -> Floats:
+    """Unix seconds, and NaN for an empty cell. A time without a zone is UTC."""
+    if table.rows[name].ndim == 1 and table.rows[name].dtype.kind == "M":
+        return _seconds(table.rows[name], None)
+    cells, spelling = table[name], options.date_format
+    if spelling in ("unix", "excel") or (spelling is None and _mostly_numbers(cells)):
+        values = _numbers(table, cells, options)
+        table.refuse(_unread(cells, values), _bad_time("a number"), cells)
+        if spelling is None and table.written:
+            _refuse_dates_as_numbers(table, values)
+        return (values - EXCEL_EPOCH_DAYS) * 86400 if spelling == "excel" else number_seconds(values)
+    codes, texts = distinct(cells)
+    if spelling is None:
+        spelling, values = _dates(table, codes, texts)
+    else:
+        try:
+            values = _seconds(texts, spelling)
+        except (ValueError, re.error) as error:
+            table.refuse(codes >= 0, f"date_format is wrong: {error}")
+    table.refuse(_unread(cells, values[codes]), _bad_time(f"a date like {spelling}"), cells)
+    return values[codes]
+
+
+def property_values(table: Table, name: str, options: ReadOptions) -> Array:
+    """A node property as integers, floats or booleans if every cell is written as one, else as it is."""
+    cells = table[name]
+    if cells.dtype != object:
+        return cells
+    if not table.written:
+        typed = pd.Series(cells, dtype=object).infer_objects()
+        is_plain = typed.dtype.kind in "bi" or pd.api.types.infer_dtype(cells) in (
+            "floating",
+            "mixed-integer-float",
+        )
+        return np.asarray(typed) if is_plain else np.where(pd.isna(cells), None, cells)  # type: ignore[call-overload, no-any-return]
+    codes, texts = distinct(cells)
+    present = texts != ""
+    values = texts[present]
+    if name not in table.texts and len(values):
+        values = _inferred(values, options.decimal or ("," if table.semicolons else "."))
+    filled = np.full(len(texts), np.nan if values.dtype.kind == "f" else None)
+    filled[present] = values
+    return (values if present.all() else filled)[codes]
+
+
+def _inferred(texts: Array, mark: str) -> Array:
+    if (numbers := integers(texts)) is not None:
+        return numbers
+    # Codes such as 007, and integers too long for a float, stay text.
+    decimal = re.compile(rf"-?(0|[1-9]\d{{0,14}})([.{mark}]\d+)?([eE][-+]\d+)?|(?i:nan)", re.ASCII)
+    if all(map(decimal.fullmatch, texts)):
+        return np.array([float(text.replace(",", ".")) for text in texts])
+    if all(text.lower() in ("true", "false") for text in texts):
+        return np.array([text.lower() == "true" for text in texts])
+    return texts
+
+
+def distinct(cells: Array) -> tuple[Array, Array]:
+    """The distinct cells as trimmed text, so that each is parsed once, and each cell's place among them."""
+    try:
+        codes, unique = pd.factorize(cells, use_na_sentinel=False)
+    except TypeError:  # Lists, which cannot be hashed
+        codes, unique = np.arange(len(cells)), cells
+    absent = pd.isna(unique).tolist()
+    texts = ["" if gone else str(cell).strip() for cell, gone in zip(unique.tolist(), absent, strict=True)]
+    return codes, np.array(texts, dtype=object)
+
+
+def _unread(cells: Array, values: Floats) -> Array:
+    """The cells that gave no value although they hold something."""
+    odd = np.isnan(values)
+    codes, texts = distinct(cells[odd])
+    odd[odd] = np.array([text.lower() not in ABSENT for text in texts], dtype=bool)[codes]
+    return odd
+
+
+def _numbers(table: Table, cells: Array, options: ReadOptions) -> Floats:
+    if cells.dtype != object:
+        return cells.astype(float)
+    if options.decimal != "," and (options.decimal or not table.semicolons):
+        try:
+            return cells.astype(float)
+        except (TypeError, ValueError, OverflowError):
+            pass
+    codes, texts = distinct(cells)
+    point, comma = (np.array([_number(text, mark) for text in texts]) for mark in ".,")
+    if options.decimal:
+        return (point if options.decimal == "." else comma)[codes]
+    only_point, only_comma = np.isnan(comma) > np.isnan(point), np.isnan(point) > np.isnan(comma)
+    if only_point.any() != only_comma.any():
+        return (point if only_point.any() else comma)[codes]
+    unclear = only_comma | (np.nan_to_num(point) != np.nan_to_num(comma))
+    table.refuse(unclear[codes], "cannot tell the decimal mark from {}; set decimal to '.' or ','", cells)
+    return point[codes]
+
+
+def _number(text: str, mark: str) -> float:
+    if SPELLINGS[mark].fullmatch(text):
+        text = re.sub(rf"[^\d{mark}eE+-]", "", text).replace(",", ".")
+    elif "." in text or "_" in text:
+        return np.nan
+    try:
+        return float(text)
+    except ValueError:
+        return np.nan
+
+
+def _mostly_numbers(cells: Array) -> bool:
+    if cells.dtype != object:
+        return True
+    first = islice((text for cell in cells if (text := str(cell).strip()).lower() not in ABSENT), 20)
+    numeric = [not np.isnan([_number(text, mark) for mark in ".,"]).all() for text in first]
+    return 2 * sum(numeric) > len(numeric)
+
+
+def _refuse_dates_as_numbers(table: Table, values: Floats) -> None:
+    for spelling, (least, most) in DATE_LIKE_NUMBERS.items():
+        if not ((values < least) | (values > most)).any():
+            problem = (
+                f"times such as {{}} may be dates; set date_format to {spelling!r}, or to 'unix' for seconds"
+            )
+            table.refuse(~np.isnan(values), problem, values)
+
+
+def _dates(table: Table, codes: Array, texts: Array) -> tuple[str, Floats]:
+    """The one spelling that reads the most dates, and what it reads."""
+    written = [text for text in texts if text.lower() not in ABSENT]
+    iso = _seconds(texts, "ISO8601")
+    if np.isfinite(iso).sum() == len(written):
+        return "2024-03-31", iso
+    with warnings.catch_warnings(action="ignore"):
+        guesses = {
+            guess_datetime_format(text, dayfirst=first) for text in written[:20] for first in (True, False)
+        }
+    # Nobody writes the day between the year and the month, or the month first with points.
+    spellings = sorted(guess for guess in guesses if guess and not re.match(r"%Y.?%d|%m\.", guess))
+    readings = [("2024-03-31", iso)] + [(spelling, _seconds(texts, spelling)) for spelling in spellings]
+    readings.sort(key=lambda reading: np.isnan(reading[1]).sum())
+    best, values = readings[0]
+    for spelling, other in readings[1:]:
+        if np.array_equal(np.isnan(other), np.isnan(values)):
+            problem = (
+                f"cannot tell the day from the month in {{}}; set date_format to {best!r} or {spelling!r}"
+            )
+            table.refuse((np.abs(other - values) > 0)[codes], problem, texts[codes])
+    return best, values
+
+
+def _seconds(moments: Array | pd.Series, spelling: str | None) -> Floats:
+    parsed = pd.to_datetime(moments, format=spelling, utc=True, errors="coerce")
+    return np.array((parsed - EPOCH) / pd.Timedelta(seconds=1), dtype=float)
+
+
+def _bad_time(expected: str) -> str:
+    return f"the time {{}} is not {expected}; correct it, set date_format, or set time to 'none'"
