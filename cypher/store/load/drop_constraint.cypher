@@ -1,0 +1,2 @@
+{# Drop the constraint `name`. #}
+DROP CONSTRAINT {{ name | quote }} IF EXISTS

@@ -1,0 +1,83 @@
+"""Finds the neighbourhood of some nodes, and the facts of the whole network that it cannot tell."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lpgraph.core.arrays import Floats, Ints, Mask
+from lpgraph.core.keys import Key, unknown_key
+from lpgraph.core.topology import Whole
+from lpgraph.store.connection import Connection, Record
+from lpgraph.store.definition import Definition
+from lpgraph.store.export_nodes import Nodes
+from lpgraph.store.pages import read_pages
+from lpgraph.store.queries import render
+
+PAGE_NODES = 5_000
+
+
+def find(connection: Connection, definition: Definition, keys: Sequence[Key], side: int) -> Ints:
+    """The ids of the nodes that have these keys. An unknown key is an error."""
+    if not keys:
+        return np.empty(0, dtype=np.int64)
+    ((ids, found),) = connection.read(
+        render("store/export/find", network=definition, side=side), {"keys": keys}
+    )
+    known = set(found)
+    for key in keys:
+        if key not in known:
+            raise unknown_key(key)
+    return np.unique(np.array(ids, dtype=np.int64))
+
+
+def spread(
+    connection: Connection, definition: Definition, seeds: list[Ints], hops: int, most: float
+) -> tuple[list[Ints], Ints] | None:
+    """By side, the ids within `hops` steps of `seeds`; and those at the rim. None if over `most`."""
+    reached, rim = seeds, seeds
+    for _ in range(hops):
+        if sum(map(len, reached)) > most or not any(map(len, rim)):
+            break
+        # A step leads to the other side, where there is one.
+        stepped = [_step(connection, definition, ids, side) for side, ids in enumerate(rim)][::-1]
+        rim = [np.setdiff1d(new, old) for new, old in zip(stepped, reached, strict=True)]
+        reached = [np.concatenate(ids) for ids in zip(reached, rim, strict=True)]
+    return None if sum(map(len, reached)) > most else (reached, np.concatenate(rim))
+
+
+def read_whole(
+    connection: Connection, definition: Definition, nodes: Nodes, wanted: Mask, totals: bool
+) -> Whole:
+    """True degrees and strengths of the `wanted` nodes, NaN for the others, and the network's counts."""
+    sides = range(len(definition.labels))
+    degrees: Floats = np.full(len(nodes), np.nan)
+    strengths = degrees.copy()
+    side_of = (np.arange(len(nodes)) >= nodes.keys.targets.start) * sides[-1]
+    for side in sides:
+        query = render("store/export/degrees", network=definition, side=side, listed=True)
+        for page in _by_ids(connection, query, nodes.ids[wanted & (side_of == side)]):
+            numbers = nodes.numbers(np.array(page["ids"], dtype=np.int64))
+            degrees[numbers], strengths[numbers] = page["degrees"], page["strengths"]
+    counts = [
+        connection.read(render("store/export/count", network=definition, side=side))[0][0] for side in sides
+    ]
+    link_count = total_weight = np.nan
+    if totals:
+        (sums,) = connection.read(render("store/export/degrees", network=definition, side=0, listed=False))
+        ends_counted = 1 if definition.target_label else 2
+        link_count, total_weight = sums["degrees"] / ends_counted, sums["strengths"] / ends_counted
+    return Whole(
+        sum(counts), counts[-1], link_count, total_weight, degrees, strengths if definition.weighted else None
+    )
+
+
+def _step(connection: Connection, definition: Definition, ids: Ints, side: int) -> Ints:
+    pages = _by_ids(connection, render("store/export/step", network=definition, side=side), ids)
+    return np.concatenate([ids[:0], *(np.array(page["ids"], dtype=np.int64) for page in pages)])
+
+
+def _by_ids(connection: Connection, query: str, ids: Ints) -> list[Record]:
+    def page(low: int, high: int) -> Record:
+        return connection.read(query, {"ids": ids[low:high].tolist()})[0]
+
+    return list(read_pages(page, range(len(ids)), PAGE_NODES))
