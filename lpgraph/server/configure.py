@@ -36,6 +36,8 @@ LTS = Release(
     apoc=("org.neo4j.procedure:apoc-extended:5.26.0:extended",),
     java=17,
     entry_point=("org.neo4j.server.CommunityEntryPoint",),
+    # By default a shutdown idles for 10 s.
+    own_settings={"internal.dbms.bolt.netty_server_shutdown_quiet_period": "0"},
 )
 CURRENT = Release(
     "2026.08.1",

@@ -1,6 +1,7 @@
 """The server's process: starting it, recognising it later, and ending it."""
 
 import os
+import re
 import socket
 import subprocess
 import threading
@@ -81,7 +82,7 @@ def failure(home: Path) -> ServerError:
     """The error for a start that failed, with the deepest cause in the logs."""
     logs = [home / "logs" / name for name in ("console.log", "neo4j.log")]
     lines = [line for log in logs if log.exists() for line in log.read_text("utf-8", "replace").splitlines()]
-    causes = [line for line in lines if line.startswith("Caused by") or "error" in line.lower()[:40]]
+    causes = [line for line in lines if re.match(r"\S.*(Exception|Error|ERROR)", line)]
     cause = (causes or lines or ["it left no message"])[-1].strip()[:300]
     return ServerError(f"the local server did not start ({cause}); see {home / 'logs'}")
 

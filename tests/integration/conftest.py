@@ -134,11 +134,9 @@ def container(release):
     password = secrets.token_hex(16)
     server = Neo4jContainer(f"neo4j:{release.version}-community", username="neo4j", password=password)
     server.ports = {"7687/tcp": (LOOPBACK, None)}
-    for setting, value in release.settings.items():
+    for setting, value in (release.settings | APOC_SETTINGS).items():
         server.with_env("NEO4J_" + setting.replace("_", "__").replace(".", "_"), value)
     if release.apoc:
         server.with_env("NEO4J_PLUGINS", '["apoc-extended"]')
-        for setting, value in APOC_SETTINGS.items():
-            server.with_env(setting, value)
     with server:
         yield Address(server.get_connection_url(), "neo4j", password, "neo4j")
