@@ -26,6 +26,7 @@ PAGE_LINKS = 100_000
 ID_BITS = 48
 MOST_PAGE_NODES = 2 ** (63 - ID_BITS)
 BYTES_PER_SHARED_PAIR = 80
+EXTRAS = ("weights", "times")
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,12 @@ class LinkReader:
 
         def page(low: int, high: int) -> Links:
             near = starts[low:high]
-            ((ends, *values),) = self.connection.read(query, {"ids": self.nodes.ids[near].tolist()})
-            packed = np.array(ends, dtype=np.int64)
+            (lists,) = self.connection.read(query, {"ids": self.nodes.ids[near].tolist()})
+            packed = np.array(lists["ends"], dtype=np.int64)
             far = packed & (2**ID_BITS - 1)
-            extras = (each if each is None else np.array(each, dtype=float) for each in values)
+            extras = (
+                None if each is None else np.array(each, dtype=float) for each in map(lists.get, EXTRAS)
+            )
             links = Links(near[packed >> ID_BITS], self.nodes.numbers(far) if arrow else far, *extras)
             return links.take(links.targets >= 0)
 
