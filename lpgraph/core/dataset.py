@@ -37,8 +37,11 @@ class Dataset:
         )
         return Keys(first, second), Links(starts, ends, *extras), second.start + len(second)
 
-    def topology(self, decay: Decay | None = None) -> tuple[Topology, Keys]:
+    def topology(self, until: float | None = None, decay: Decay | None = None) -> tuple[Topology, Keys]:
+        """The network, without the links that are later than `until`."""
         keys, links, size = self.numbered()
+        if until is not None and links.times is not None:
+            links = links.take(~(links.times > until))
         graph = Topology.of(
             size,
             links,

@@ -4,7 +4,7 @@ Nodes are numbered in key order, so that ties and seeds do not depend on the ord
 Nodes without a key come after those of their side that have one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from uuid import UUID
@@ -25,6 +25,13 @@ def as_key(value: object) -> Key:
     if isinstance(value, int | np.integer) and not isinstance(value, bool) and -(2**63) <= value < 2**63:
         return int(value)
     raise InputError(f"a key is a 64-bit integer or a string, not {value!r}")
+
+
+def as_keys(values: object) -> list[Key]:
+    """One key or several, without repeats, in the order given."""
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        return [as_key(values)]
+    return list(dict.fromkeys(map(as_key, values)))
 
 
 def key_array(keys: Sequence[Key] | Array) -> Array:
@@ -52,6 +59,10 @@ class Side:
     @property
     def nodes(self) -> Ints:
         return np.arange(self.start, self.start + len(self), dtype=np.int32)
+
+    @property
+    def type(self) -> type:
+        return str if self.keys.dtype == object else int
 
     def find(self, keys: Sequence[Key] | Array) -> Ints:
         """The node with each key, or -1."""
@@ -89,6 +100,15 @@ class Keys:
 
     sources: Side
     targets: Side
+
+    def by_node(self, size: int) -> Array:
+        """The key of every node, or None."""
+        complete = len(self.sources) + (len(self.targets) if self.targets.start else 0) == size
+        same_type = self.sources.keys.dtype == self.targets.keys.dtype
+        keys = np.empty(size, self.sources.keys.dtype if complete and same_type else object)
+        for side in (self.sources, self.targets):
+            keys[side.nodes] = side.keys
+        return keys
 
     def key(self, node: int) -> Key | None:
         """The key of a node of either side, if it has one."""

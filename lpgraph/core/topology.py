@@ -87,6 +87,11 @@ class Topology:
         return int(self.arcs.shape[0])
 
     @property
+    def link_count(self) -> int:
+        """The number of links that are here: arcs, unless the network is undirected."""
+        return int(self.arcs.nnz // 2 if self.kind == "undirected" else self.arcs.nnz)
+
+    @property
     def weighted(self) -> bool:
         return self.links is not None and (self.links.weights is not None or self.decay is not None)
 

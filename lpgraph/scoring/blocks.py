@@ -1,0 +1,77 @@
+"""The one loop: cut work into blocks, run them on all cores, and yield the results in order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+from lpgraph.core.arrays import Array, Floats
+from lpgraph.core.errors import InputError
+from lpgraph.core.progress import progress
+
+T = TypeVar("T")
+
+# Enough blocks to even out the threads, as long as each keeps this share of the scorer's `block_work`.
+WANTED_BLOCKS = 16
+SMALLEST_SHARE = 1 / 16
+
+
+class Blocked(Protocol):
+    block_work: int
+
+
+def thread_count() -> int:
+    """`LPGRAPH_THREADS`, or the cores that this process may use."""
+    if setting := os.environ.get("LPGRAPH_THREADS"):
+        if not setting.isdecimal() or int(setting) < 1:
+            raise InputError(f"LPGRAPH_THREADS must be a positive whole number, not {setting!r}")
+        return int(setting)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def cut(work: Floats, most: float, wanted: int = WANTED_BLOCKS) -> list[tuple[slice, float]]:
+    """Consecutive blocks and their work. They ignore the thread count, so results do too."""
+    done = np.cumsum(work)
+    total = float(done[-1]) if len(done) else 0.0
+    each = min(max(total / wanted, most * SMALLEST_SHARE), most)
+    if total <= each:
+        return [(slice(0, len(work)), total)]
+    ends = np.unique(np.append(np.searchsorted(done, np.arange(each, total, each)) + 1, len(work)))
+    amounts = np.diff(done[ends - 1], prepend=0)
+    return [(slice(*span), float(amount)) for span, amount in zip(pairwise([0, *ends]), amounts, strict=True)]
+
+
+def run(
+    scorer: Blocked,
+    task: Callable[..., T],
+    columns: tuple[Array, ...],
+    *,
+    work: Floats,
+    description: str = "Scoring",
+) -> Iterator[T]:
+    """Yield `task(scorer, *block)` for each block of the columns: sources, or sources and targets.
+
+    There is always at least one block. Few are in flight at once, so memory does not grow with their number.
+    """
+    pieces = cut(work, scorer.block_work)
+    if len(pieces) == 1:
+        yield task(scorer, *columns)
+        return
+    threads = thread_count()
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="lpgraph")
+    flying: deque[tuple[Future[T], float]] = deque()
+    try:
+        with progress(description, float(work.sum())) as advance:
+            for number, (block, amount) in enumerate(pieces, 1):
+                arguments: list[Any] = [column[block] for column in columns]
+                flying.append((pool.submit(task, scorer, *arguments), amount))
+                while len(flying) > (2 * threads if number < len(pieces) else 0):
+                    future, finished = flying.popleft()
+                    yield future.result()
+                    advance(finished)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for queued blocks

@@ -1,0 +1,117 @@
+"""The scorer behind every `Formula`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lpgraph.core import quantities
+from lpgraph.core.allowed import Allowed
+from lpgraph.core.arrays import Array, Csr, Floats, Ints, unsigned
+from lpgraph.core.topology import Topology
+from lpgraph.scoring.formula import Call, Expression, Formula, nodes_of, parts
+from lpgraph.scoring.lists import Lists
+from lpgraph.scoring.scorer import Evidence, Scorer
+from lpgraph.scoring.shapes.programs import Compiler, evaluate
+
+if TYPE_CHECKING:
+    from lpgraph.kernels.common_neighbours import Paths
+
+# The fused kernel stores no paths, so its blocks can hold this many times more of them.
+FUSED_GAIN = 32
+
+
+class Neighbourhood(Scorer):
+    """Scores the pairs with a common neighbour, skipping those with more than `limit` links.
+
+    `given` replaces quantities by their letter: `w` has a value per arc, and `s` or `t` one per node.
+    """
+
+    def __init__(self, graph: Topology, formula: Formula, limit: int | None = None, **given: Floats) -> None:
+        super().__init__(graph)
+        compiler = Compiler(graph, formula, given)
+        self.formula, self.limit = formula, graph.size if limit is None else limit
+        self.links = Csr.of(compiler.links)
+        in_terms = {part for term in formula.terms for part in parts(term) if part in formula.quantities}
+        self.inner: list[Expression] = [name for name in ("gz", "hz") if name in in_terms]
+        self.ends_in_terms = {node for node in "xy" if any(nodes_of(name) == {node} for name in in_terms)}
+        self.terms = [compiler.program(term, self.inner) for term in formula.terms]
+        self.final = compiler.program(formula.tree, [Call("sum", (term,)) for term in formula.terms])
+        self.products = compiler.products()
+        self.block_work = max(2**20, graph.size)
+
+    def work(self, sources: Ints) -> Floats:
+        return 8 + quantities.two_step_paths(self.graph, self.formula.directed)[sources]
+
+    def top_work(self, sources: Ints) -> Floats:
+        return self.work(sources) / (FUSED_GAIN if self.products else 1)
+
+    def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
+        from lpgraph.kernels.neighbourhood import top
+
+        if self.products is None:
+            return super().top(sources, k, allowed)
+        best = top(self.links, self.limit, self.products, self.final, unsigned(sources), allowed, k)
+        return Lists.from_kernel(sources, best)
+
+    def rows(self, sources: Ints) -> csr_array:
+        from lpgraph.kernels.common_neighbours import inner_links_from, paths_from
+
+        starts = unsigned(sources)
+        reach, paths = paths_from(self.links, self.limit, starts, int(self.work(sources).sum()))
+        xs = np.repeat(starts, np.diff(reach.indptr))
+        terms = self._terms(xs, reach.indices, paths, inner_links_from, self.limit, starts)
+        entries = (reach.indices.view(np.int32), reach.indptr.view(np.int32))
+        scores = self._scores(xs, reach.indices, paths, terms)
+        return csr_array((scores, *entries), shape=(len(sources), self.graph.size))
+
+    def pairs(self, sources: Ints, targets: Ints) -> Floats:
+        xs, ys = unsigned(sources), unsigned(targets)
+        return self._scores(xs, ys, *self._between(xs, ys))
+
+    def pair_order(self, sources: Ints) -> slice:
+        return slice(None)
+
+    def pair_work(self, sources: Ints, targets: Ints) -> Floats:
+        return 1 + quantities.degrees(self.graph, self.formula.directed)[sources] / 8
+
+    def explain(self, source: int, target: int) -> Evidence:
+        xs, ys = unsigned(np.array([source])), unsigned(np.array([target]))
+        paths, terms = self._between(xs, ys)
+        shares = np.sum(terms, axis=0) if terms else np.zeros(len(paths.pair))
+        if not (np.isfinite(shares.sum()) and shares.sum()):
+            shares = np.ones(len(shares))
+        score = self._scores(xs, ys, paths, terms)[0]
+        return Evidence(self.links.indices[paths.first].tolist(), score * shares / shares.sum())
+
+    def _between(self, xs: Array, ys: Array) -> "tuple[Paths, list[Floats]]":
+        from lpgraph.kernels.common_neighbours import inner_links_between, paths_between
+
+        reverse = Csr.of(quantities.incoming(self.graph)) if self.formula.directed else self.links
+        paths = paths_between(self.links, reverse, self.limit, xs, ys)
+        return paths, self._terms(xs, ys, paths, inner_links_between, paths.pair, paths.first)
+
+    def _terms(
+        self, xs: Array, ys: Array, paths: "Paths", count_inner: Callable[..., None], *arguments: object
+    ) -> list[Floats]:
+        """Each sum's term on each path. `count_inner` is the kernel for gz and hz that suits the paths."""
+        inner = np.zeros((len(self.inner), len(paths.pair)))
+        for name, counts in zip(self.inner, inner, strict=True):
+            count_inner(self.links, *arguments, quantities.degrees(self.graph), name == "hz", counts)
+        places = {"z": self.links.indices.take(paths.first), "xz": paths.first, "zy": paths.second}
+        for node, ends in (("x", xs), ("y", ys)):
+            if node in self.ends_in_terms:
+                places[node] = ends.take(paths.pair)
+        return [evaluate(term, len(paths.pair), inner, **places) for term in self.terms]
+
+    def _scores(self, xs: Array, ys: Array, paths: "Paths", terms: list[Floats]) -> Floats:
+        from lpgraph.kernels.common_neighbours import add_by_pair
+        from lpgraph.kernels.program import zero_unless_finite
+
+        sums = np.zeros((len(terms), len(xs)))
+        for values, out in zip(terms, sums, strict=True):
+            add_by_pair(paths.pair, values, out)
+        scores = evaluate(self.final, len(xs), sums, x=xs, y=ys)
+        zero_unless_finite(scores, len(scores))
+        return scores

@@ -1,0 +1,87 @@
+"""The scorer behind `similar_node_voting`."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lpgraph.core import quantities
+from lpgraph.core.allowed import Allowed
+from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
+from lpgraph.core.topology import Topology, memoised
+from lpgraph.scoring.lists import Lists
+from lpgraph.scoring.scorer import Evidence, Scorer
+
+
+class Voting(Scorer):
+    """`mix` weighs the three sets of similar nodes: followees, their followees, and their followers."""
+
+    def __init__(
+        self,
+        graph: Topology,
+        vote: str,
+        mix: tuple[float, float, float],
+        max_followers: int | None,
+        seed: int,
+        weighted: bool,
+    ) -> None:
+        from lpgraph.kernels.counting import sum_over_rows
+        from lpgraph.kernels.voting import VOTES, Election
+
+        super().__init__(graph)
+        follows, followers = Csr.of(graph.arcs), Csr.of(quantities.incoming(graph))
+        sampled = _sampled_followers(graph, max_followers, seed)
+        weights = quantities.adjacency(graph, True, True).data if weighted and graph.weighted else np.empty(0)
+        by_sets = np.array([sum(mix[bit] for bit in range(3) if sets >> bit & 1) for sets in range(8)], float)
+        self.election = Election(
+            follows, weights, followers, sampled, VOTES.index(vote), by_sets, quantities.target_count(graph)
+        )
+        if len(sampled.indices) < len(followers.indices):
+            self.approximate = f"a node's followers were sampled where it has more than {max_followers:,}"
+        degrees = np.diff(follows.indptr).astype(float)
+        by_followee = degrees + sum_over_rows(follows, degrees) + sum_over_rows(sampled, degrees)
+        self.most_votes = sum_over_rows(follows, by_followee)
+
+    def work(self, sources: Ints) -> Floats:
+        return 8 + np.minimum(self.most_votes[sources], self.graph.size)
+
+    def top_work(self, sources: Ints) -> Floats:
+        return 1 + np.minimum(self.most_votes[sources], self.graph.arcs.nnz) / 32
+
+    def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
+        from lpgraph.kernels.voting import top
+
+        return Lists.from_kernel(sources, top(self.election, unsigned(sources), allowed, k))
+
+    def rows(self, sources: Ints) -> csr_array:
+        from lpgraph.kernels.voting import rows
+
+        parts = rows(self.election, unsigned(sources), int(self.work(sources).sum()))
+        return csr_array(parts, shape=(len(sources), self.graph.size))
+
+    def explain(self, source: int, target: int) -> Evidence:
+        from lpgraph.kernels.voting import find_voters, new_voters
+
+        voters = new_voters(self.graph.size)
+        count = find_voters(self.election, np.uint32(source), voters)  # type: ignore[arg-type]
+        nodes = voters.nodes[:count].view(np.int32)
+        arcs = quantities.adjacency(self.graph, True, len(self.election.weights) > 0)
+        cast = voters.votes[:count] * arcs[nodes][:, [target]].toarray().ravel()
+        return Evidence(nodes[cast > 0].tolist(), cast[cast > 0])
+
+
+def sample_offset(seed: int) -> float:
+    """Where the systematic sample starts. Cypher has no seeded random numbers, so both engines use this."""
+    return 0.6180339887 * (seed + 1) % 1
+
+
+@memoised
+def _sampled_followers(graph: Topology, most: int | None, seed: int) -> Csr:
+    """At most `most` followers of each node, evenly spaced in key order."""
+    followers = quantities.incoming(graph)
+    sizes = quantities.row_sizes(followers)
+    if most is None or sizes.max(initial=0) <= most:
+        return Csr.of(followers)
+    kept = np.repeat(sizes <= most, sizes)
+    for hub in np.flatnonzero(sizes > most):
+        places = np.floor((np.arange(most) + sample_offset(seed)) * sizes[hub] / most).astype(np.int64)
+        kept[followers.indptr[hub] + places] = True
+    return Csr(unsigned(np.append(0, np.cumsum(sizes.clip(max=most)))), unsigned(followers.indices[kept]))
