@@ -104,7 +104,7 @@ def find_layout(
         if verdict is None and not usually_bare and purpose == "links":
             raise InputError(
                 f"{name}, line {rows[first][0]}: cannot tell whether {', '.join(rows[first][1])[:80]!r} "
-                "names the columns or is a link; set header to true or false"
+                "names the columns or is a link; set header to true or false, or skip_rows if it is a title"
             )
         at = first if verdict else None
     if at is None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,8 @@ class KeyColumn:
             table.refuse(cells.astype(object, copy=False) == "", missing)
             return cls(table, _typed(table, cells))
         codes, distinct = pd.factorize(cells)
-        texts = np.array([str(text).strip() for text in distinct], dtype=object)
+        # macOS stores an accent apart from its letter, and nobody could type such a key.
+        texts = np.array([normalize("NFC", str(text).strip()) for text in distinct], dtype=object)
         table.refuse((texts == "")[codes], missing)
         numbers = integers(texts)
         return cls(table, (texts if numbers is None else numbers)[codes])
@@ -73,10 +75,11 @@ def one_type(columns: Sequence[KeyColumn]) -> list[Array]:
 
 
 def _note_stray_text(column: KeyColumn) -> None:
-    """A row of totals, or a NULL, turns every key into text. Say so, as the row is probably no link."""
-    if column.table.written and 2 * sum(map(str.isdigit, column.keys[:100])) > len(column.keys[:100]):
-        stray = ~np.array([key.isdigit() for key in column.keys], dtype=bool)
-        if 0 < 2 * stray.sum() < len(stray):
+    """A row of totals, a NULL or 7.0 turns every key into text. Say so, as it is probably a slip."""
+    first = column.keys[:100]
+    if column.table.written and 2 * sum(key.removesuffix(".0").isdigit() for key in first) > len(first):
+        stray = np.array([not (key.isascii() and key.isdigit()) for key in column.keys])
+        if stray.any():
             place, key = column.table.place(stray), column.keys[stray.argmax()]
             logger.warning("%s: %r is no integer, so all keys are read as text", place, key[:80])
 

@@ -16,12 +16,12 @@ import numpy as np
 import pandas as pd
 
 from lpgraph.core.errors import InputError, import_extra, unknown
+from lpgraph.files.limits import EXCEL_ROWS
 from lpgraph.files.replace import replace_file
 from lpgraph.files.table import logger
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-EXCEL_ROWS = 1_048_575
 EXCEL_CHARACTERS = 32_767
 # Excel keeps 15 digits of a number.
 EXCEL_INTEGERS = 10**15
@@ -158,8 +158,8 @@ def _xml_rows(frame: pd.DataFrame, format: str) -> list[dict[str, Any]]:
 
 def _excel(frame: pd.DataFrame) -> bytes:
     openpyxl = import_extra("openpyxl", "all")
-    if len(frame) > EXCEL_ROWS:
-        raise InputError(f"Excel holds {EXCEL_ROWS:,} rows, not {len(frame):,}; write CSV or Parquet")
+    if len(frame) >= EXCEL_ROWS:
+        raise InputError(f"Excel holds {EXCEL_ROWS - 1:,} rows, not {len(frame):,}; write CSV or Parquet")
     rows = _xml_rows(frame, "Excel")
     workbook = openpyxl.Workbook(write_only=True)
     sheet = workbook.create_sheet("lpgraph")

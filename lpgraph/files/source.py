@@ -7,7 +7,6 @@ import lzma
 import os
 import re
 import sys
-import unicodedata
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -28,13 +27,15 @@ UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh\\d1AY": bz2.open, b
 OPENINGS = {
     "excel": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     "parquet": rb"PAR1[\x15\x19]",
-    "mtx": rb"%%MatrixMarket",
+    "mtx": rb"%+ ?MatrixMarket",
     "gexf": rb"(?s:<.*?)?<gexf[\s>]",
     "graphml": rb"<\?xml|<!|<graphml[\s>]|<html",
     "json": rb'\{\s*"|\[\s*[\[\]{]',
     "pajek": rb"(%[^\r\n]*+\s*+)*+\*(vertices|network)\s",
     "gml": rb"((#|creator\s|version\s)[^\r\n]*+\s*+)*+graph\s*\[",
 }
+# A damaged file of these kinds gets its own reader's message, and is not taken for CSV.
+SUFFIXES = {name: name for name in OPENINGS} | {"xlsx": "excel", "jsonl": "json", "ndjson": "json"}
 
 
 @dataclass(frozen=True)
@@ -71,17 +72,19 @@ class Source:
     @property
     def format(self) -> str:
         opening = self.content[:65536].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-        return next((name for name, mark in OPENINGS.items() if re.match(mark, opening, re.I)), "csv")
+        suffix = Path(self.name.lower().removesuffix(".gz")).suffix[1:]
+        recognised = (name for name, mark in OPENINGS.items() if re.match(mark, opening, re.IGNORECASE))
+        return next(recognised, SUFFIXES.get(suffix, "csv"))
 
     def text(self) -> str:
-        """The content with composed accents, and every line ending in a line feed."""
+        """The content, with every line ending in a line feed."""
         text = self._decoded().removeprefix("\ufeff")
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if (position := text.find("\0")) >= 0:
             line = text.count("\n", 0, position) + 1
             raise InputError(f"{self.name}, line {line}: a NUL character; remove it, or set encoding")
-        return unicodedata.normalize("NFC", text)
+        return text
 
     def _decoded(self) -> str:
         if self.encoding:

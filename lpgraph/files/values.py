@@ -15,6 +15,7 @@ from lpgraph.files.options import ReadOptions
 from lpgraph.files.table import Table, logger
 
 ABSENT = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"}
+PLAIN_TYPES = ("integer", "floating", "mixed-integer-float", "boolean")
 SPELLINGS = {
     mark: re.compile(rf"[-+]?([1-9]\d{{0,2}}([{groups}\s'\u2019]\d{{3}})+|\d*)([{mark}]\d*)?([eE][-+]?\d+)?")
     for mark, groups in ((".", ","), (",", "."))
@@ -46,7 +47,7 @@ def times(table: Table, name: str, options: ReadOptions) -> Floats:
         values = _numbers(table, cells, options)
         table.refuse(_unread(cells, values), _bad_time("a number"), cells)
         if spelling is None and table.written:
-            _refuse_dates_as_numbers(table, values)
+            _refuse_dates_as_numbers(table, cells, values)
         return (values - EXCEL_EPOCH_DAYS) * 86400 if spelling == "excel" else number_seconds(values)
     codes, texts = distinct(cells)
     if spelling is None:
@@ -66,17 +67,17 @@ def property_values(table: Table, name: str, options: ReadOptions) -> Array:
     if cells.dtype != object:
         return cells
     if not table.written:
-        typed = pd.Series(cells, dtype=object).infer_objects()
-        is_plain = typed.dtype.kind in "bi" or pd.api.types.infer_dtype(cells) in (
-            "floating",
-            "mixed-integer-float",
-        )
-        return np.asarray(typed) if is_plain else np.where(pd.isna(cells), None, cells)  # type: ignore[call-overload, no-any-return]
+        if pd.api.types.infer_dtype(cells, skipna=False) in PLAIN_TYPES:
+            return np.asarray(pd.Series(cells, dtype=object).infer_objects())
+        return np.where(pd.isna(cells), np.array(None), cells)
     codes, texts = distinct(cells)
-    present = texts != ""
+    present = np.array([text.lower() not in ABSENT for text in texts], dtype=bool)
     values = texts[present]
     if name not in table.texts and len(values):
         values = _inferred(values, options.decimal or ("," if table.semicolons else "."))
+    if values.dtype == object:  # Among words, NA is a word.
+        present = texts != ""
+        values = texts[present]
     filled = np.full(len(texts), np.nan if values.dtype.kind == "f" else None)
     filled[present] = values
     return (values if present.all() else filled)[codes]
@@ -86,7 +87,7 @@ def _inferred(texts: Array, mark: str) -> Array:
     if (numbers := integers(texts)) is not None:
         return numbers
     # Codes such as 007, and integers too long for a float, stay text.
-    decimal = re.compile(rf"-?(0|[1-9]\d{{0,14}})([.{mark}]\d+)?([eE][-+]\d+)?|(?i:nan)", re.ASCII)
+    decimal = re.compile(rf"-?(0|[1-9]\d{{0,14}})([.{mark}]\d+)?([eE][-+]\d+)?", re.ASCII)
     if all(map(decimal.fullmatch, texts)):
         return np.array([float(text.replace(",", ".")) for text in texts])
     if all(text.lower() in ("true", "false") for text in texts):
@@ -152,13 +153,13 @@ def _mostly_numbers(cells: Array) -> bool:
     return 2 * sum(numeric) > len(numeric)
 
 
-def _refuse_dates_as_numbers(table: Table, values: Floats) -> None:
+def _refuse_dates_as_numbers(table: Table, cells: Array, values: Floats) -> None:
     for spelling, (least, most) in DATE_LIKE_NUMBERS.items():
         if not ((values < least) | (values > most)).any():
             problem = (
                 f"times such as {{}} may be dates; set date_format to {spelling!r}, or to 'unix' for seconds"
             )
-            table.refuse(~np.isnan(values), problem, values)
+            table.refuse(~np.isnan(values), problem, cells)
 
 
 def _dates(table: Table, codes: Array, texts: Array) -> tuple[str, Floats]:

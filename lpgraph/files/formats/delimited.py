@@ -31,11 +31,12 @@ def read(source: Source, options: ReadOptions, purpose: Purpose) -> Found:
     text = _without_lines(source.text(), skipped)
     comments = re.match(rf"(?:(?:{COMMENT}|[ \t]*)\n)*+", text, re.M)[0]  # type: ignore[index]
     text, first_line = text[len(comments) :], 1 + skipped + comments.count("\n")
+    text = _without_dictionaries(text)
     konect = re.match(r"\s*% ?(sym|asym|bip)\b(.*)", comments)
     separator = SEPARATOR_NAMES.get(options.separator or "", options.separator)
     separator = separator or (" " if konect else _separator(source.name, text, options, purpose))
-    if separator in " \t":
-        text = _plain_edge_list(text)
+    if separator in " \t" and ("#" in text or "%" in text):
+        text = re.sub(r"(?m)^[#%] .*", "", text)
     sample = _sample(source.name, text, separator, first_line)
     if konect:
         width = max([2, *(len(cells) for _, cells in sample)])
@@ -153,11 +154,9 @@ def _commented_header(
     )
 
 
-def _plain_edge_list(text: str) -> str:
-    """Without comments between the rows, and with only the weight of networkx's dictionaries."""
-    if "#" in text or "%" in text:
-        text = re.sub(r"(?m)^[#%] .*", "", text)
-    if re.match(r".*[ \t]\{('.*)?\}\n", text[:1000] + "\n"):
+def _without_dictionaries(text: str) -> str:
+    """networkx ends each line of an edge list with the link's attributes. Keep only the weight."""
+    if re.match(r"\S+[ \t]\S+[ \t]\{('.*)?\}\n", text[:1000] + "\n"):
         text = re.sub(r"(?m)([ \t])\{(?:.*?'weight': (?:np\.\w+\()?([^,)}]+))?.*\}$", r"\1\2", text)
     return text
 

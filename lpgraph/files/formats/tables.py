@@ -3,14 +3,16 @@
 import io
 import json
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import pandas as pd
 
 from lpgraph.core.errors import InputError, LpgraphError, TooLargeError, import_extra, unknown
 from lpgraph.files import limits
-from lpgraph.files.header import SAMPLE_ROWS, Row, find_layout
+from lpgraph.files.header import MOST_TITLE_ROWS, SAMPLE_ROWS, Row, find_layout, named_header
 from lpgraph.files.objects import from_frame, from_records
 from lpgraph.files.options import ReadOptions
 from lpgraph.files.source import Source
@@ -27,7 +29,7 @@ def read_excel(source: Source, options: ReadOptions, purpose: Purpose) -> Found:
             action="ignore"
         ):  # About styles and extensions, which do not matter here
             workbook = openpyxl.load_workbook(io.BytesIO(source.content), read_only=True, data_only=True)
-            records = _sheet_rows(source.name, _sheet(source.name, workbook, options.sheet, purpose))
+            records = list(_sheet_rows(source.name, _sheet(source.name, workbook, options, purpose)))
     except LpgraphError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
@@ -44,30 +46,35 @@ def read_excel(source: Source, options: ReadOptions, purpose: Purpose) -> Found:
     return Found(layout.table(source.name, rows, unit="row"))
 
 
-def _sheet(name: str, workbook: Any, wanted: str | None, purpose: Purpose) -> Any:
+def _sheet(name: str, workbook: Any, options: ReadOptions, purpose: Purpose) -> Any:
+    """The sheet asked for, else the only one with a usual name, a usual header or any rows."""
     sheets = {sheet.title: sheet for sheet in workbook.worksheets}
     for sheet in sheets.values():
         sheet.reset_dimensions()  # Programs often state them wrongly, and rows would be lost.
-    if wanted is not None:
-        if wanted not in sheets:
-            raise InputError(f"{name}: {unknown('sheet', wanted, sheets)}")
-        return sheets[wanted]
-    filled = [title for title, sheet in sheets.items() if any(map(any, sheet.values))] or list(sheets)[:1]
-    usual = [title for title in filled if title.lower() in SHEET_NAMES[purpose]] or filled
-    if len(usual) > 1:
+    if options.sheet is not None:
+        if options.sheet not in sheets:
+            raise InputError(f"{name}: {unknown('sheet', options.sheet, sheets)}")
+        return sheets[options.sheet]
+    tops = {title: list(islice(_sheet_rows(name, sheet), MOST_TITLE_ROWS)) for title, sheet in sheets.items()}
+    titles = (
+        [title for title in sheets if title.lower() in SHEET_NAMES[purpose]]
+        or [title for title, rows in tops.items() if named_header(rows, options, purpose) is not None]
+        or [title for title, rows in tops.items() if rows]
+        or list(sheets)[:1]
+    )
+    if len(titles) > 1:
         way = "name one 'nodes'" if purpose == "nodes" else "set sheet to one of them"
-        raise InputError(f"{name} has the sheets {', '.join(map(repr, usual))}; {way}")
-    return sheets[usual[0]]
+        raise InputError(f"{name} has the sheets {', '.join(map(repr, titles))}; {way}")
+    return sheets[titles[0]]
 
 
-def _sheet_rows(name: str, sheet: Any) -> list[Row]:
-    records = []
+def _sheet_rows(name: str, sheet: Any) -> Iterator[Row]:
     for line, values in enumerate(sheet.values, 1):
+        limits.check(name, line, limits.EXCEL_ROWS, "rows")
         limits.check_shape(name, line, len(values))
         cells = ["" if value is None else str(value) for value in values]
         if "".join(cells).strip():
-            records.append((line, cells))
-    return records
+            yield line, cells
 
 
 def read_parquet(source: Source, options: ReadOptions, purpose: Purpose) -> Found:
@@ -79,7 +86,7 @@ def read_parquet(source: Source, options: ReadOptions, purpose: Purpose) -> Foun
         size = sum(facts.row_group(group).total_byte_size for group in range(facts.num_row_groups))
         limits.check(source.name, size, limits.unpacked_limit(len(source.content)), "unpacked bytes")
         frame = file.read().to_pandas(integer_object_nulls=True)
-    except (arrow.ArrowException, OSError, ValueError) as error:
+    except (arrow.ArrowException, OSError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"cannot read {source.name} as Parquet: {str(error).splitlines()[0]}") from error
     table = from_frame(frame, purpose, source.name)
     return Found(replace(table, rows=table.rows.set_axis(pd.RangeIndex(1, len(frame) + 1))))

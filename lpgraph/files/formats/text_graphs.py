@@ -125,7 +125,7 @@ def read_gml(source: Source, options: ReadOptions, purpose: Purpose) -> Found:
 
 
 def read_matrix_market(source: Source, options: ReadOptions, purpose: Purpose) -> Found:
-    content = source.text().strip().encode() + b"\n"
+    content = re.sub(r"\A%+ ?(?i:MatrixMarket)", "%%MatrixMarket", source.text().strip()).encode() + b"\n"
     try:
         rows, columns, entries, *_ = mminfo(io.BytesIO(content))
         limits.check(source.name, max(rows, columns), limits.MOST_DECLARED_NODES, "declared nodes")
