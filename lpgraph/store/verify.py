@@ -62,6 +62,14 @@ def has_index(connection: Connection, label: str, key: str) -> bool | None:
         return None
 
 
+def key_types(connection: Connection, definition: Definition) -> tuple[type, type]:
+    """`int` or `str`, for sources and for targets, judged by one node of each side."""
+    sides = range(len(definition.labels))
+    samples = [connection.read(render("store/verify/a_key", network=definition, side=side)) for side in sides]
+    types = [int if rows and isinstance(rows[0]["key"], int) else str for rows in samples]
+    return types[0], types[-1]
+
+
 def absent_property(
     connection: Connection, name: str, labels: tuple[str, ...] = (), types: tuple[str, ...] = ()
 ) -> InputError | None:
