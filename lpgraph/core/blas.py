@@ -1,0 +1,36 @@
+"""Dense algebra on one thread per call, so that it neither fights the pool nor depends on the core count."""
+
+import functools
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+_lock = threading.Lock()
+_limit = ExitStack()
+_users = 0
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The limit holds for the whole process, so the first user sets it and the last one lifts it."""
+    global _users
+    with _lock:
+        if not _users:
+            _limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+        _users += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            if not _users:
+                _limit.close()
+
+
+@functools.cache
+def _libraries() -> Any:
+    import scipy.linalg  # noqa: F401  (it brings a second BLAS, which must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
