@@ -1,4 +1,8 @@
+import json
+import logging
 import os
+import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,3 +34,27 @@ def data_folder():
     if not folder.is_dir():
         pytest.skip("set LPGRAPH_DATA to the folder of real networks")
     return folder.resolve()
+
+
+@pytest.fixture
+def shell(capsys, monkeypatch):
+    """The command, in process: `shell("predict a")` has `.out` and `.err`; `shell.rows` gives dicts."""
+    from lpgraph.cli.main import main
+
+    def shell(command, exit_code=0):
+        monkeypatch.setattr(sys, "argv", ["lpgraph", *shlex.split(command)])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        captured = capsys.readouterr()
+        assert (exit.value.code or 0) == exit_code, captured.err
+        return captured
+
+    def rows(command):
+        name, _, options = command.partition(" ")
+        return json.loads(shell(f"{name} --format json {options}").out)
+
+    shell.rows = rows
+    yield shell
+    logger = logging.getLogger("lpgraph")
+    logger.handlers.clear()
+    logger.setLevel(logging.NOTSET)
