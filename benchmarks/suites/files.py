@@ -67,7 +67,7 @@ FORMATS = {
     "konect": (as_text("% sym positive\n", "{} {} {}\n"), None),
     "parquet": (output.write_table, pd.read_parquet),
     "jsonl": (output.write_table, lambda file: pd.read_json(file, lines=True)),
-    "xlsx": (output.write_table, pd.read_excel),
+    "xlsx": (output.write_table, lambda file: pd.read_excel(file, engine="calamine")),
     "mtx": (
         as_text("%%MatrixMarket matrix coordinate real symmetric\n{count} {count} {links}\n", "{} {} {}\n"),
         None,
@@ -118,7 +118,7 @@ def formats(name):
         # networkx takes minutes and gigabytes for a million links.
         if peer is None or size != "100k":
             return Row(ours.seconds)
-        theirs = best_of(lambda: peer(file), repeats=2)
+        theirs = best_of(lambda: peer(file), repeats=1 if peer.__module__.startswith("networkx") else 2)
     library = "networkx" if isinstance(theirs.value, nx.Graph) else "pandas, which builds no graph"
     return Row(ours.seconds, library, theirs.seconds)
 

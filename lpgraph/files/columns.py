@@ -13,7 +13,8 @@ USUAL_NAMES = {
     "time": {(word,) for word in TIME_WORDS} | {("time", "stamp"), ("date", "time")},
 }
 KEY_NAMES = [("id",), ("key",), ("node",), ("node", "id")]
-THINGS = {"item", "movie", "product"}
+END_NAMES = [{("source",), ("from",)}, {("target",), ("to",)}]
+THINGS = {"item", "movie", "film", "product", "book", "paper", "article", "song", "track"}
 # A date, or Unix seconds since 1973. Weights are rarely as large.
 LIKE_A_TIME = re.compile(r"\d{9}|\d+[-/.]\d+[-/.]\d")
 
@@ -51,15 +52,13 @@ def ends(table: Table, options: ReadOptions) -> tuple[str, str]:
     if usual := end_columns(names):
         source, target = source or names[usual[0]], target or names[usual[1]]
     elif not (source or target):
-        source, target = (
-            next((n for n in names if words(n) == (end,)), None) for end in ("source", "target")
-        )
+        source, target = (next((n for n in names if words(n) in end), None) for end in END_NAMES)
     taken = [source, target, *({} if source or target else _by_position(table))]
     free = [name for name in names if name not in taken and not _is_spoken_for(table, name, options)]
     if free and len(free) == [source, target].count(None):
         source, target = source or free[0], target or free[-1]
     if source is None or target is None or source == target:
-        way = "set source and target to two of them" if len(names) > 1 else "set separator"
+        way = "set source and target to two of them" if len(names) > 1 else "a link needs two"
         raise InputError(f"{table.name}: cannot tell a link's ends among the columns {_listed(names)}; {way}")
     return source, target
 
@@ -70,7 +69,9 @@ def id_spaces(roles: Roles) -> set[str]:
 
 
 def names_people_and_things(roles: Roles) -> bool:
-    return THINGS.isdisjoint(words(roles.source)) and not THINGS.isdisjoint(words(roles.target))
+    return (
+        THINGS.isdisjoint(words(roles.source)) and "".join(words(roles.target)).removesuffix("id") in THINGS
+    )
 
 
 def key_column(table: Table, options: ReadOptions) -> str:
@@ -110,13 +111,13 @@ def _is_spoken_for(table: Table, name: str, options: ReadOptions) -> bool:
 def _by_position(table: Table) -> dict[str, str]:
     """With no header, the roles of a third and a fourth column that hold numbers or dates."""
     roles: dict[str, str] = {}
-    for name in [] if table.named else table.columns[2:4]:
+    for number, name in enumerate([] if table.named else table.columns[2:4], 3):
         cells = [str(cell).strip() for cell in table[name][:100] if cell is not None and cell != ""]
-        if name == "3" and table.written and 2 * sum(map(is_number, cells)) < len(cells):
+        if number == 3 and table.written and 2 * sum(map(is_number, cells)) < len(cells):
             break
         are_times = cells and all(map(LIKE_A_TIME.match, cells))
-        if name == "3" or are_times or not table.written:
-            roles[name] = "time" if are_times or name == "4" else "weight"
+        if number == 3 or are_times or not table.written:
+            roles[name] = "time" if are_times or number == 4 else "weight"
     return roles
 
 

@@ -110,6 +110,12 @@ def find_layout(
     if at is None:
         return Layout(numerals(max(width, 2)), rows[0][0], named=False)
     line, names = rows[at]
+    for above, cells in rows[:at]:
+        if len(cells) == len(names) and (all(map(is_number, cells)) or _recurs(cells, rows[at:])):
+            raise InputError(
+                f"{name}, line {above}: this looks like a link, but line {line} looks like the header; "
+                f"set header to false, or skip_rows to {line - 1}"
+            )
     if at:
         logger.warning("%s: the table starts at line %d, and what stands above it was left out", name, line)
     return Layout([cell or f"unnamed {n}" for n, cell in enumerate(names, 1)], line + 1, named=True)
@@ -131,6 +137,8 @@ def named_header(rows: list[Row], options: ReadOptions, purpose: Purpose) -> int
 
 def _is_header(cells: list[str], below: list[Row]) -> bool | None:
     """Whether a row of unusual names is a header, or None if nothing tells."""
+    if cells[:1] == [""] and all(row[0] for _, row in below):  # Over the index that pandas or R wrote
+        return True
     if any(map(is_number, cells)) or _recurs(cells, below):
         return False
     if any(words(cell) == ("weight",) for cell in cells) or any(cell.startswith(":") for cell in cells):

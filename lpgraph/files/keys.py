@@ -34,8 +34,10 @@ class KeyColumn:
             table.refuse(cells.astype(object, copy=False) == "", missing)
             return cls(table, _typed(table, cells))
         codes, distinct = pd.factorize(cells)
+        if (numbers := integers(distinct)) is not None:
+            return cls(table, numbers[codes])
         # macOS stores an accent apart from its letter, and nobody could type such a key.
-        texts = np.array([normalize("NFC", str(text).strip()) for text in distinct], dtype=object)
+        texts = np.array([normalize("NFC", text.strip()) for text in distinct], dtype=object)
         table.refuse((texts == "")[codes], missing)
         numbers = integers(texts)
         return cls(table, (texts if numbers is None else numbers)[codes])

@@ -10,7 +10,6 @@ MOST_CELLS = 500_000_000
 MOST_COLUMNS = 10_000
 MOST_DECLARED_NODES = 100_000_000
 MOST_DEPTH = 100
-EXCEL_ROWS = 2**20
 
 
 def check(name: str, count: int, limit: int, what: str) -> None:

@@ -56,7 +56,7 @@ def listed_nodes(
     second = _second_side(table, starts, stops) if options.two_sided is not False else None
     if second is None and options.two_sided:
         second = np.isin(np.arange(len(table.rows)), stops)
-        problem = "{} is both a source and a target, so the network is not two-sided"
+        problem = "{} is at both ends of links; give the nodes an attribute bipartite, 0 or 1"
         ends[0].table.refuse(second[starts], problem, ends[0].keys)
     if second is None:
         nodes = Nodes.of(table, key, "id")

@@ -13,7 +13,7 @@ from lpgraph.core.topology import Topology
 from lpgraph.files.columns import KEY_NAMES
 from lpgraph.files.header import words
 from lpgraph.files.options import ReadOptions
-from lpgraph.files.table import Found, Purpose, Table, numerals
+from lpgraph.files.table import Found, Purpose, Table
 
 
 def from_object(data: Any, options: ReadOptions, purpose: Purpose) -> Found:
@@ -44,7 +44,7 @@ def from_frame(frame: pd.DataFrame, purpose: Purpose, name: str = "the DataFrame
     elif all(level is not None and level not in names for level in index.names) and len(names) < 2:
         frame = frame.reset_index()  # The ends are in the index, as after groupby.
     named = list(frame.columns) != list(range(frame.shape[1]))
-    names = [str(column) for column in frame.columns] if named else numerals(frame.shape[1])
+    names = [str(column) for column in frame.columns]
     return Table(name, frame.set_axis(names, axis=1), unit="row", written=False, named=named)
 
 

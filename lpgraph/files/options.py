@@ -1,5 +1,6 @@
 """What a user can say about the data that `read` and `load` take."""
 
+import re
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -76,7 +77,12 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}")
-        if self.separator not in (None, "tab", "\\t", "space") and len(str(self.separator)) != 1:
-            raise InputError(f"separator must be one character, 'tab' or 'space', not {self.separator!r}")
+        for name in ("directed", "two_sided", "header"):
+            if getattr(self, name) not in (None, True, False):
+                raise InputError(f"{name} must be true or false, not {getattr(self, name)!r}")
+        if self.separator is not None and not re.fullmatch(
+            r"tab|\\t|space|[\x01\x1f\t !#-/:-~]", self.separator
+        ):
+            raise InputError(f"separator must be 'tab', 'space' or one ASCII mark, not {self.separator!r}")
         if self.skip_rows is not None and not (isinstance(self.skip_rows, int) and self.skip_rows >= 0):
             raise InputError(f"skip_rows must be a number of lines, not {self.skip_rows!r}")

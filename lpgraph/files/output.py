@@ -16,12 +16,12 @@ import numpy as np
 import pandas as pd
 
 from lpgraph.core.errors import InputError, import_extra, unknown
-from lpgraph.files.limits import EXCEL_ROWS
 from lpgraph.files.replace import replace_file
 from lpgraph.files.table import logger
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+EXCEL_ROWS = 2**20
 EXCEL_CHARACTERS = 32_767
 # Excel keeps 15 digits of a number.
 EXCEL_INTEGERS = 10**15

@@ -13,7 +13,7 @@ from lpgraph.core.errors import InputError, unknown
 from lpgraph.core.keys import Keys, Side
 from lpgraph.core.topology import Kind
 from lpgraph.files import columns, values
-from lpgraph.files.formats import delimited, tables, text_graphs, xml_graphs
+from lpgraph.files.formats import delimited, excel, tables, text_graphs, xml_graphs
 from lpgraph.files.keys import INTEGER, KeyColumn, one_type
 from lpgraph.files.nodes import Nodes, listed_nodes
 from lpgraph.files.objects import from_object
@@ -23,7 +23,7 @@ from lpgraph.files.table import Found, Purpose, Table, logger
 
 READERS: dict[str, Callable[[Source, ReadOptions, Purpose], Found]] = {
     "csv": delimited.read,
-    "excel": tables.read_excel,
+    "excel": excel.read,
     "parquet": tables.read_parquet,
     "json": tables.read_json,
     "pajek": text_graphs.read_pajek,

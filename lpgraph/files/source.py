@@ -30,7 +30,7 @@ OPENINGS = {
     "mtx": rb"%+ ?MatrixMarket",
     "gexf": rb"(?s:<.*?)?<gexf[\s>]",
     "graphml": rb"<\?xml|<!|<graphml[\s>]|<html",
-    "json": rb'\{\s*"|\[\s*[\[\]{]',
+    "json": rb'\{\s*"|\[\s*[\[\]{"\d]',
     "pajek": rb"(%[^\r\n]*+\s*+)*+\*(vertices|network)\s",
     "gml": rb"((#|creator\s|version\s)[^\r\n]*+\s*+)*+graph\s*\[",
 }

@@ -28,7 +28,7 @@ class Table:
     written: bool = True
     """Whether text is as someone wrote it, so that "7" is a number. Objects and JSON have types."""
     named: bool = True
-    """False if there is no header, and the columns are called by their numbers."""
+    """False if there is no header, and the columns have only numbers."""
     semicolons: bool = False
     """Semicolons between columns suggest a country that writes decimal commas."""
     texts: frozenset[str] = frozenset()

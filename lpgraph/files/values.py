@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,9 @@ SPELLINGS = {
 }
 # As Unix seconds these numbers would all fall in 1970.
 DATE_LIKE_NUMBERS = {"%Y": (1800, 2100), "excel": (25569, 60000), "%Y%m%d": (18000101, 21001231)}
+# pandas guesses neither two-digit years nor every twelve-hour clock.
+SPREADSHEET_DAYS = ["%d/%m/%y", "%m/%d/%y", "%y/%m/%d", "%d.%m.%y", "%d-%b-%y", "%d/%m/%Y", "%m/%d/%Y"]
+SPREADSHEET_CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
 EXCEL_EPOCH_DAYS = 25569
 EPOCH = pd.Timestamp(0, unit="s", tz="UTC")
 
@@ -48,7 +51,7 @@ def times(table: Table, name: str, options: ReadOptions) -> Floats:
         table.refuse(_unread(cells, values), _bad_time("a number"), cells)
         if spelling is None and table.written:
             _refuse_dates_as_numbers(table, cells, values)
-        return (values - EXCEL_EPOCH_DAYS) * 86400 if spelling == "excel" else number_seconds(values)
+        return (values - EXCEL_EPOCH_DAYS) * 86400 if spelling == "excel" else _unix_seconds(values)
     codes, texts = distinct(cells)
     if spelling is None:
         spelling, values = _dates(table, codes, texts)
@@ -145,6 +148,11 @@ def _number(text: str, mark: str) -> float:
         return np.nan
 
 
+def _unix_seconds(numbers: Floats) -> Floats:
+    """From milliseconds too, and from the microseconds and nanoseconds that pandas counts."""
+    return number_seconds(number_seconds(number_seconds(numbers)))
+
+
 def _mostly_numbers(cells: Array) -> bool:
     if cells.dtype != object:
         return True
@@ -168,22 +176,23 @@ def _dates(table: Table, codes: Array, texts: Array) -> tuple[str, Floats]:
     iso = _seconds(texts, "ISO8601")
     if np.isfinite(iso).sum() == len(written):
         return "2024-03-31", iso
-    with warnings.catch_warnings(action="ignore"):
-        guesses = {
-            guess_datetime_format(text, dayfirst=first) for text in written[:20] for first in (True, False)
-        }
-    # Nobody writes the day between the year and the month, or the month first with points.
-    spellings = sorted(guess for guess in guesses if guess and not re.match(r"%Y.?%d|%m\.", guess))
-    readings = [("2024-03-31", iso)] + [(spelling, _seconds(texts, spelling)) for spelling in spellings]
+    readings = [("2024-03-31", iso), *((guess, _seconds(texts, guess)) for guess in _guesses(written[:20]))]
     readings.sort(key=lambda reading: np.isnan(reading[1]).sum())
     best, values = readings[0]
     for spelling, other in readings[1:]:
         if np.array_equal(np.isnan(other), np.isnan(values)):
-            problem = (
-                f"cannot tell the day from the month in {{}}; set date_format to {best!r} or {spelling!r}"
-            )
+            problem = f"cannot tell the day in {{}}; set date_format to {best!r} or {spelling!r}"
             table.refuse((np.abs(other - values) > 0)[codes], problem, texts[codes])
     return best, values
+
+
+def _guesses(dates: list[str]) -> list[str]:
+    with warnings.catch_warnings(action="ignore"):
+        guesses = {guess_datetime_format(text, dayfirst=first) for text in dates for first in (True, False)}
+    guesses |= {day + clock for day, clock in product(SPREADSHEET_DAYS, SPREADSHEET_CLOCKS)}
+    # Nobody writes the day between the year and the month, or the month first with points.
+    usual = sorted(guess for guess in guesses if guess and not re.match(r"%Y.?%d|%m\.", guess))
+    return [guess for guess in usual if np.isfinite(_seconds(np.array(dates), guess)).any()]
 
 
 def _seconds(moments: Array | pd.Series, spelling: str | None) -> Floats:

@@ -20,8 +20,8 @@ from lpgraph.files.table import Found, Purpose, Table
 
 SEPARATORS = "\t;,|"
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
-# "#tag" may be a key, so a comment needs a blank or a second mark.
-COMMENT = r"(?:[#%](?:[ \t#%=-].*)?|%(?:sym|asym|bip)\b.*|sep=.)$"
+# "#tag" may be a key, so such a line is a comment only if a blank or a second mark follows, or no other cell.
+COMMENT = r"(?:%.*|#[ \t#=-].*|#\w*|sep=.)$"
 EDGE_WITH_DECIMAL_COMMA = re.compile(r"([^\s,]+ +){2}\d+(,\d+)?")
 KONECT_COLUMNS = ["source", "target", "weight", "time"]
 
@@ -35,7 +35,7 @@ def read(source: Source, options: ReadOptions, purpose: Purpose) -> Found:
     konect = re.match(r"\s*% ?(sym|asym|bip)\b(.*)", comments)
     separator = SEPARATOR_NAMES.get(options.separator or "", options.separator)
     separator = separator or (" " if konect else _separator(source.name, text, options, purpose))
-    if separator in " \t" and ("#" in text or "%" in text):
+    if (separator == " " or (separator == "\t" and comments.strip())) and ("#" in text or "%" in text):
         text = re.sub(r"(?m)^[#%] .*", "", text)
     sample = _sample(source.name, text, separator, first_line)
     if konect:
@@ -124,6 +124,8 @@ def _sample(name: str, text: str, separator: str, first_line: int, size: int = S
 def _separator(name: str, text: str, options: ReadOptions, purpose: Purpose) -> str:
     """The separator that reveals a header, else the one that splits most rows, else blanks."""
     opening = text[:20_000]
+    if re.match(r"(\([^(),]+,[^()]+\),?|\S+ -[->] \S+)$", opening.partition("\n")[0][:200]):
+        raise InputError(f"{name} has brackets or arrows; remove them, or set separator if keys hold them")
     samples = {mark: _sample(name, opening, mark, 1, 50) for mark in SEPARATORS}
     for mark, rows in samples.items():
         at = named_header(rows, options, purpose)
@@ -157,7 +159,8 @@ def _commented_header(
 def _without_dictionaries(text: str) -> str:
     """networkx ends each line of an edge list with the link's attributes. Keep only the weight."""
     if re.match(r"\S+[ \t]\S+[ \t]\{('.*)?\}\n", text[:1000] + "\n"):
-        text = re.sub(r"(?m)([ \t])\{(?:.*?'weight': (?:np\.\w+\()?([^,)}]+))?.*\}$", r"\1\2", text)
+        with_weight = r"(?m)^(\S++[ \t]\S++[ \t])\{(?>.*?'weight': (?:np\.\w+\()?([^,)}\n]+))?.*\}$"
+        text = re.sub(with_weight, r"\1\2", text)
     return text
 
 

@@ -13,7 +13,7 @@ from lpgraph.files.source import Source
 from lpgraph.files.table import Found, Purpose, Table
 
 Attributes = dict[str, str]
-OWN_ATTRIBUTES = {"node": ("id", "label"), "edge": ("source", "target", "weight", "timestamp")}
+REQUIRED = {"node": ("id",), "edge": ("source", "target")}
 
 
 def read(source: Source, options: ReadOptions, purpose: Purpose) -> Found:
@@ -39,7 +39,7 @@ class _Reader:
         self.columns: dict[str, Attributes] = {"node": {}, "edge": {}}
         """The column of each declared attribute, by its id."""
         self.texts: dict[str, set[str]] = {"node": set(), "edge": set()}
-        self.one_way: list[bool] = []
+        self.one_way: list[bool | None] = []
         self.directed: bool | None = None
         self.root, self.depth = "", 0
         self.owners: list[tuple[str, Attributes]] = []
@@ -82,7 +82,7 @@ class _Reader:
 
     def end(self, tag: str) -> None:
         self.depth -= 1
-        if tag in OWN_ATTRIBUTES:
+        if tag in REQUIRED:
             self.owners.pop()
         elif tag in ("data", "default"):
             self.parser.CharacterDataHandler = None
@@ -101,13 +101,13 @@ class _Reader:
         self.directed = attributes.get("edgedefault", attributes.get("defaultedgetype")) == "directed"
 
     def item(self, tag: str, attributes: Attributes) -> None:
-        record = {name: attributes[name] for name in OWN_ATTRIBUTES[tag] if name in attributes}
-        self.records[tag].append(record)
-        self.lines[tag].append(self.parser.CurrentLineNumber)
-        self.owners.append((tag, record))
         if tag == "edge":
             stated = attributes.get("directed") or attributes.get("type")
-            self.one_way.append(stated in ("true", "1", "directed") if stated else bool(self.directed))
+            self.one_way.append(stated in ("true", "1", "directed") if stated else self.directed)
+            attributes.pop("id", None)
+        self.records[tag].append(attributes)
+        self.lines[tag].append(self.parser.CurrentLineNumber)
+        self.owners.append((tag, attributes))
 
     def declare(self, tag: str, attributes: Attributes) -> None:
         if tag == "attributes":
@@ -116,7 +116,8 @@ class _Reader:
         owner = attributes.get("for", "all") if tag == "key" else self.declaring
         key = attributes.get("id", "")
         column = attributes.get("attr.name") or attributes.get("title") or key
-        self.declared = [(kind, column) for kind in OWN_ATTRIBUTES if owner in (kind, "all")]
+        column = "data_id" if column == "id" else column
+        self.declared = [(kind, column) for kind in REQUIRED if owner in (kind, "all")]
         for kind, _ in self.declared:
             self.columns[kind][key] = column
             if attributes.get("attr.type", attributes.get("type")) == "string":
@@ -140,5 +141,6 @@ class _Reader:
             defaults.setdefault("weight", "1")
         if defaults:
             records = [defaults | record for record in records]
-        required = OWN_ATTRIBUTES[kind][: 2 if kind == "edge" else 1]
-        return Table.of(self.name, records, self.lines[kind], required, texts=frozenset(self.texts[kind]))
+        return Table.of(
+            self.name, records, self.lines[kind], REQUIRED[kind], texts=frozenset(self.texts[kind])
+        )

@@ -182,6 +182,7 @@ def samples():
         "csv": table.to_csv(index=False).encode(),
         "json lines": table.to_json(orient="records", lines=True).encode(),
         "parquet": pd.DataFrame(table).to_parquet(),
+        "excel": written(table, lambda frame, stream: frame.to_excel(stream)),
         "konect": b"% sym positive\n1 2 3 4\n2 3 4 5\n",
         "edge list": b"# about\n1 2 0.5\n2 3 1\n",
     }

@@ -57,6 +57,10 @@ def test_bad_objects(data, message):
         read_dataset(data)
 
 
+def test_integer_column_labels_are_names_before_they_are_numbers():
+    assert links(pd.DataFrame([[5, 6, 7]]), source=1, target=2) == [(6, 7)]
+
+
 @pytest.mark.parametrize("dtype", [np.int8, bool])
 def test_stored_zeros_are_no_links_and_small_types_do_not_overflow(dtype):
     matrix = sparse.lil_array((203, 203), dtype=dtype)

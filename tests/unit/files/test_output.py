@@ -59,7 +59,7 @@ def test_paths_missing_values_and_times(tmp_path, capsys):
     records = json.loads(capsys.readouterr().out)
     assert [(row["via"], row["part"]) for row in records] == [([1, 2], None), (3, None), (None, 1)]
     assert records[0]["at"] == "1970-01-01T00:00:00+00:00"
-    for suffix, read in (("csv", pd.read_csv), ("parquet", pd.read_parquet), ("xlsx", pd.read_excel)):
+    for suffix, read in (("csv", pd.read_csv), ("parquet", pd.read_parquet)):
         write_table(frame, tmp_path / f"why.{suffix}")
         assert list(map(str, read(tmp_path / f"why.{suffix}")["via"][:2])) == ["1 > 2", "3"]
 

@@ -98,6 +98,12 @@ def test_standard_input_and_open_files(monkeypatch):
         ("#one,#two\n#two,#three\n", [("#one", "#two"), ("#two", "#three")]),
         ("node1,node2\nnode3,node4\n", [("node1", "node2"), ("node3", "node4")]),
         ("node1,node2\nAnn,Bob\n", [("Ann", "Bob")]),
+        ("to,who\n1,2\n", [(2, 1)]),
+        ("source\ttarget\n# 1\tb\n", [("# 1", "b")]),
+        ("%made today\na b\n", [("a", "b")]),
+        (",0,1\n0,5,6\n", [(5, 6)]),
+        ("[1,2]\n[2,3]\n", [(1, 2), (2, 3)]),
+        (workbook(data=[[], [None, 1, 2.0], [None, "007", 1]]), [("1", "2"), ("007", "1")]),
         ("u v\n1 2\n", [(1, 2)]),
         ("a b\n# later\n  c \t d\n", [("a", "b"), ("c", "d")]),
         ("1 2 {}\n2 3 {}\n", [(1, 2), (2, 3)]),
@@ -105,6 +111,7 @@ def test_standard_input_and_open_files(monkeypatch):
         ("1 2\t3\n2 3\t4\n", [(1, 2, 3), (2, 3, 4)]),
         ("source_name,source_id,target_name,target_id\nAnn,1,Bob,2\n", [(1, 2)]),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_keys_stay_as_written(rows, content, links):
     assert rows(content) == links
@@ -138,7 +145,8 @@ def test_an_odd_key_far_down_a_file_of_integers(rows, key):
         ('{"source": 1, "target": 2}\n{"source": "1", "target": 2}\n', "line 2: .* mixes strings"),
         (workbook(data=[["source", "target"], [], [1, None]]), "row 3: no key"),
         (gzip.compress(CLEAN.encode())[:-9], "cannot read"),
-        (b"\xd0\xcf\x11\xe0 an old workbook", "as an .xlsx workbook"),
+        (b"\xd0\xcf\x11\xe0 an old workbook", "as a workbook"),
+        ("(1, 2)\n(2, 3)\n", "brackets or arrows"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
 )
@@ -152,6 +160,7 @@ def test_a_bad_row_is_an_error_with_its_line(read, content, message):
     [
         ("who,whom\nAnn,Bob\n", {"header": True}, [("Ann", "Bob")]),
         ("Cy,Dee\nAnn,Bob\n", {"header": False}, [("Cy", "Dee"), ("Ann", "Bob")]),
+        ("Ann,Bob\nfrom,to\nBob,Cy\n", {"header": False}, [("Ann", "Bob"), ("from", "to"), ("Bob", "Cy")]),
         ("x,y,z\n1,2,3\n", {"source": "Z", "target": "1"}, [(3, 1)]),
         ("a pp b\nb pp c\n", {"source": "1", "target": "3"}, [("a", "b"), ("b", "c")]),
         ("1 2 0,5\n", {"separator": "space"}, [(1, 2, 0.5)]),
@@ -205,6 +214,7 @@ def test_a_third_column_of_unix_times_is_no_weight(read):
         "%d/%m/%Y",
         "%m/%d/%Y %H:%M",
         "%d.%m.%Y",
+        "%m/%d/%y %I:%M %p",
         "%d %b %Y",
         "%B %d, %Y",
     ],
