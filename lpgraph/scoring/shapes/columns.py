@@ -1,0 +1,168 @@
+"""Scores that take passes over the whole graph, made for a few sources at a time."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lpgraph.core.allowed import Allowed
+from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
+from lpgraph.core.errors import TooLargeError
+from lpgraph.core.topology import Topology
+from lpgraph.scoring.lists import Lists
+from lpgraph.scoring.scorer import Evidence, Scorer, best_of, entries
+
+if TYPE_CHECKING:
+    from lpgraph.kernels.iteration import Sparse
+
+# Up to this many sources are quicker one by one than in a block with idle lanes.
+FEW_SOURCES = 3
+# A pass spends about as long on a node as on this many arcs.
+ARCS_PER_NODE = 8
+# Rough, and fixed so that the same work is refused on every machine.
+SECONDS_PER_ARC = 4e-10
+MOST_SECONDS = 3600
+
+
+class Columns(Scorer):
+    """A subclass writes `columns`. The reach is the entries that are not 0.
+
+    A score is an entry times `unit` times a[x] b[y] + b[x] a[y], for the vectors in `ends`.
+    """
+
+    unit = 1.0
+    passes = 30.0
+    """About how many passes over the links a source takes."""
+    way_out = "use a method of bounded reach, such as superposed_random_walk"
+
+    def __init__(self, graph: Topology, ends: tuple[Floats, Floats] | None = None) -> None:
+        from lpgraph.kernels.lanes import WIDTH
+
+        super().__init__(graph)
+        self.ends = ends or (np.full(graph.size, 0.5), np.ones(graph.size))
+        chunk = WIDTH * max(graph.size, 1)
+        self.block_work = chunk * max(1, 2**22 // chunk)
+
+    def columns(self, sources: Ints) -> Floats:
+        """A block with a lane for each source of one of the `chunks`."""
+        raise NotImplementedError
+
+    def rows(self, sources: Ints) -> Floats:
+        rows = np.empty((len(sources), self.graph.size))
+        for chunk in chunks(len(sources)):
+            self.to_rows(self.columns(sources[chunk]), sources[chunk], rows[chunk])
+        return rows
+
+    def to_rows(self, block: Floats, sources: Ints, out: Floats | None = None) -> Floats:
+        from lpgraph.kernels.iteration import to_rows
+
+        out = np.empty((len(sources), self.graph.size)) if out is None else out
+        to_rows(by_lane(block), unsigned(sources), self.unit, *self.ends, out)
+        return out
+
+    def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
+        return Lists.join([self.chunk_top(sources[chunk], k, allowed) for chunk in chunks(len(sources))])
+
+    def chunk_top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
+        return best_of(sources, self.rows(sources), k, allowed)
+
+    def pairs(self, sources: Ints, targets: Ints) -> Floats:
+        distinct, lanes = np.unique(sources, return_inverse=True)
+        order, scores = np.argsort(lanes, kind="stable"), np.empty(len(sources))
+        starts = np.searchsorted(lanes[order], np.arange(len(distinct) + 1))
+        for chunk in chunks(len(distinct)):
+            rows = order[starts[chunk.start] : starts[chunk.stop]]
+            scores[rows] = self.chunk_pairs(distinct[chunk], lanes[rows] - chunk.start, targets[rows])
+        return scores
+
+    def chunk_pairs(self, sources: Ints, lanes: Ints, targets: Ints) -> Floats:
+        return entries(self.rows(sources), lanes, targets, 0.0)
+
+    def top_work(self, sources: Ints) -> Floats:
+        self._require_time(len(sources))
+        return self.work(sources)
+
+    def pair_work(self, sources: Ints, targets: Ints) -> Floats:
+        changes = np.diff(sources, prepend=-1) != 0
+        self._require_time(int(changes.sum()))
+        return 1 + self.work(sources) * changes
+
+    def _require_time(self, count: int) -> None:
+        seconds = count * self.passes * pass_seconds(self.graph)
+        require_time(
+            seconds, f"scoring {count:,} sources", f"ask for fewer nodes at a time, or {self.way_out}"
+        )
+
+
+def pass_seconds(graph: Topology) -> float:
+    """The time of one pass over the links, for one source among many, on one core."""
+    return (2 * graph.link_count + ARCS_PER_NODE * graph.size) * SECONDS_PER_ARC
+
+
+def require_time(seconds: float, work: str, way_out: str, most: float = MOST_SECONDS) -> None:
+    if seconds > most:
+        length = f"{seconds / 3600:,.0f} hours" if seconds > 7200 else f"{seconds / 60:,.0f} minutes"
+        raise TooLargeError(f"{work} exactly would take about {length} of processor time; {way_out}")
+
+
+def chunks(count: int) -> Iterator[slice]:
+    """The sources that share a block. There is always at least one."""
+    from lpgraph.kernels.lanes import WIDTH
+
+    start = 0
+    while start < max(count, 1):
+        width = WIDTH if count - start > FEW_SOURCES else 1
+        yield slice(start, min(start + width, count))
+        start += width
+
+
+def new_block(size: int, lanes: int) -> Floats:
+    """Zeros for this many sources, with rows that start on a cache line."""
+    from lpgraph.kernels.lanes import WIDTH
+
+    if lanes <= 1:
+        return np.zeros(size)
+    memory = np.zeros(size * WIDTH + 8)
+    start = -memory.ctypes.data % 64 // 8
+    return memory[start : start + size * WIDTH].reshape(size, WIDTH)
+
+
+def by_lane(block: Floats) -> Floats:
+    """A view with a column per lane."""
+    return block if block.ndim == 2 else block.reshape(len(block), 1)
+
+
+def indicators(size: int, sources: Ints, value: float = 1.0) -> Floats:
+    """The block with a value at each lane's source."""
+    block = new_block(size, len(sources))
+    by_lane(block)[sources, np.arange(len(sources))] = value
+    return block
+
+
+def sparse(matrix: csr_array, by_row: Floats | float = 1.0, by_column: Floats | float = 1.0) -> "Sparse":
+    """A matrix or a pattern as the kernels take it, with its rows and columns scaled."""
+    from lpgraph.kernels.iteration import Sparse, scaled
+
+    values, ones = np.empty(0) if matrix.dtype == bool else matrix.data, np.ones(matrix.shape[0])
+    return Sparse(*Csr.of(matrix), scaled(*Csr.of(matrix), values, by_row * ones, by_column * ones))
+
+
+def times(matrix: "Sparse", block: Floats) -> Floats:
+    from lpgraph.kernels.iteration import multiply
+
+    out = new_block(len(block), by_lane(block).shape[1])
+    multiply(matrix, block, out)
+    return out
+
+
+def arrivals(matrix: "Sparse", before: Floats, source: int, target: int, score: float) -> Evidence:
+    """A score shared among the terms of the target's row of `matrix` times `before`.
+
+    What comes straight from the source is left to the remainder.
+    """
+    arcs = slice(matrix.indptr[target], matrix.indptr[target + 1])
+    nodes = matrix.indices[arcs]
+    shares = matrix.values[arcs] * before[nodes]
+    shown = (shares != 0) & (nodes != source) & (shares.sum() != 0)
+    return Evidence(nodes[shown].tolist(), score * (shares[shown] / shares.sum()))
