@@ -45,18 +45,24 @@ class Connection:
         """A connection with a driver of its own. The server is first contacted by the first query."""
         if "@" in uri:
             raise InputError("the URI may not hold a password; use NEO4J_USERNAME and NEO4J_PASSWORD")
+        not_a_uri = InputError(f"{uri!r} is not a Neo4j URI such as 'neo4j://localhost:7687'")
+        if not uri.startswith(("neo4j", "bolt")):
+            raise not_a_uri
         try:
             driver = neo4j.GraphDatabase.driver(
                 uri, auth=auth, connection_timeout=CONNECT_SECONDS, telemetry_disabled=True
             )
         except (ConfigurationError, ValueError) as error:
-            raise InputError(f"{uri!r} is not a Neo4j URI such as 'neo4j://localhost:7687'") from error
+            raise not_a_uri from error
         return cls(driver, database, uri, owned=True)
 
     @classmethod
     def borrow(cls, driver: Driver, database: str | None = None) -> "Connection":
         """A connection on the application's driver, which `close` leaves open."""
-        return cls(driver, database, "the given driver's address", owned=False)
+        address = getattr(driver, "initial_addresses", [getattr(driver, "address", "the driver's address")])[
+            0
+        ]
+        return cls(driver, database, str(address), owned=False)
 
     def on(self, database: str) -> "Connection":
         """The same server's other database, such as `system`."""
@@ -74,6 +80,10 @@ class Connection:
     def write(self, query: str, parameters: Parameters = None) -> list[Record]:
         """The records of a query that is a transaction of its own."""
         return self.transact(lambda execute: execute(query, parameters))
+
+    def repeatable(self, query: str, parameters: Parameters = None) -> list[Record]:
+        """A write that is safe to run twice. The server commits it, so a paused client holds no locks."""
+        return self._attempt(neo4j.WRITE_ACCESS, lambda session: list(session.run(query, _plain(parameters))))
 
     def transact(self, function: Callable[[Execute], T]) -> T:
         """Call `function(execute)` in one write transaction, which any exception rolls back.

@@ -3,17 +3,19 @@
 Reads are not a snapshot. A link whose end was not among the nodes when they were read is left out.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lpgraph.core.arrays import Array, Mask
 from lpgraph.core.errors import InputError
-from lpgraph.core.keys import Keys, as_key
+from lpgraph.core.keys import Key, Keys, as_key
 from lpgraph.core.links import Decay, Links, weight_fault
 from lpgraph.core.topology import Rules, Topology, pattern
+from lpgraph.scoring.request import Request
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
 from lpgraph.store.export_around import find, read_whole, spread
@@ -24,9 +26,31 @@ from lpgraph.store.verify import absent_property
 
 # Past this share of the nodes, reading them all is quicker than finding a neighbourhood and its degrees.
 WORTH_SEARCHING = 0.25
+MOST_SEEDS = 1000
 
 
-def export(
+def export(connection: Connection, definition: Definition, **options: Any) -> tuple[Topology, Keys]:
+    """A network and its keys. The options are those of `export_with_nodes`."""
+    graph, nodes = export_with_nodes(connection, definition, **options)
+    return graph, nodes.keys
+
+
+def for_request(
+    connection: Connection,
+    definition: Definition,
+    request: Request | None,
+    sources: Sequence[Key] | Array | None = None,
+    targets: Sequence[Key] | Array = (),
+) -> tuple[Topology, Nodes]:
+    """As little of the network as gives the whole one's answer to a request about these nodes."""
+    options: dict[str, Any] = {} if request is None else {"columns": request.columns}
+    horizon = request and request.horizon
+    if horizon and sources is not None and 0 < len(sources) <= MOST_SEEDS:
+        options |= {"around": sources, "around_targets": targets, "or_whole": True, **horizon._asdict()}
+    return export_with_nodes(connection, definition, **options)
+
+
+def export_with_nodes(
     connection: Connection,
     definition: Definition,
     *,
@@ -37,7 +61,7 @@ def export(
     rim: bool = True,
     totals: bool = False,
     or_whole: bool = False,
-) -> tuple[Topology, Keys]:
+) -> tuple[Topology, Nodes]:
     """The whole network, or the nodes within `hops` undirected steps of some and the links among them.
 
     Parameters
@@ -93,9 +117,9 @@ def export(
                 )
                 part = replace(part, weight_fault=fault)
             if not (or_whole and part.weight_fault):
-                return part, nodes.keys
+                return part, nodes
     nodes = read_nodes(connection, definition, properties)
-    return topology(nodes), nodes.keys
+    return topology(nodes), nodes
 
 
 def _topology(reader: LinkReader, columns: dict[str, Array]) -> Topology:

@@ -158,7 +158,7 @@ def _of_one_type(keys: Array, owner: str) -> Array:
         return keys.astype(np.int64)
     if examples.keys() == {str}:
         return keys
-    shown = " and ".join(repr(example)[:40] for example in examples.values())
+    shown = " and ".join(sorted(repr(example)[:40] for example in examples.values()))
     raise InputError(
         f"{owner} must be all integers or all strings, but has {shown}; correct it, or choose another key"
     )

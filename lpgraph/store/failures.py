@@ -5,6 +5,8 @@ from neo4j import exceptions as driver
 from lpgraph.core.errors import LpgraphError, ServerError, TooLargeError
 
 DRIVER_ERRORS = (driver.DriverError, driver.Neo4jError)
+# The driver does not retry these: a transaction that was stopped, and a node deleted under a query.
+_PASSING = ("Terminated", "Stopped", "EntityNotFound")
 
 
 class TransientError(ServerError):
@@ -57,8 +59,6 @@ def translate(error: Exception, address: str) -> LpgraphError:
         return ServerError(f"{server} does not allow this; use an account that may do it ({reason})")
     if isinstance(error, driver.ConstraintError):
         return ConstraintError(f"{server} refused a write: {reason}")
-    if isinstance(error, DRIVER_ERRORS) and (
-        error.is_retryable() or code.endswith(("Terminated", "Stopped"))
-    ):
+    if isinstance(error, DRIVER_ERRORS) and (error.is_retryable() or code.endswith(_PASSING)):
         return TransientError(f"{server} failed for now; try again ({reason})")
     return ServerError(f"{server} refused a request: {reason}")

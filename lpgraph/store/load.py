@@ -10,7 +10,7 @@ from lpgraph.store.connection import Connection, Execute
 from lpgraph.store.definition import Definition
 from lpgraph.store.load_receipt import refuse_additions, save_receipt
 from lpgraph.store.load_rows import KEY, Rows
-from lpgraph.store.load_staging import count_nodes, settle, stage, swap
+from lpgraph.store.load_staging import count_nodes, refuse_incomplete, settle, stage, swap
 from lpgraph.store.migrate import lock, prepare
 from lpgraph.store.queries import render
 from lpgraph.store.verify import has_index
@@ -102,6 +102,7 @@ def _load(connection: Connection, name: str, new: Loaded, rows: Rows, replace: b
         refuse_additions(connection, old.definition, old.fingerprint)
 
     def begin(execute: Execute) -> None:
+        refuse_incomplete(execute, rows)
         catalog.put(execute, name, definition, replace)
         record = {"name": name, "definition": new.definition.to_json(), "fingerprint": new.fingerprint}
         execute(render("store/load/begin_swap"), record | {"retiring": old.definition.labels if old else []})

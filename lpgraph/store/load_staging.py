@@ -14,7 +14,7 @@ from lpgraph.core.links import Links
 from lpgraph.core.progress import progress
 from lpgraph.store.connection import Connection, Execute
 from lpgraph.store.definition import Definition
-from lpgraph.store.failures import TransactionMemoryError
+from lpgraph.store.failures import TransactionMemoryError, TransientError
 from lpgraph.store.load_rows import KEY, Rows
 from lpgraph.store.queries import render
 
@@ -31,6 +31,13 @@ def stage(connection: Connection, rows: Rows, relationship: str) -> None:
             [_stage_nodes(connection, rows, side, advance) for side in range(len(rows.sides))]
         )
         _stage_links(connection, rows.links, ids, relationship, advance)
+
+
+def refuse_incomplete(execute: Execute, rows: Rows) -> None:
+    """A load whose connection broke has lost its lock, so another may have swept or added to its nodes."""
+    (staged,) = execute(render("store/load/staged", labels=STAGED))
+    if tuple(staged) != (sum(map(len, rows.sides)), len(rows.links)):
+        raise TransientError("the new data was disturbed while it was being written; load it again")
 
 
 def swap(connection: Connection, begin: Callable[[Execute], object] | None = None) -> None:
@@ -54,7 +61,7 @@ def settle(connection: Connection) -> None:
     """Finish a swap that was begun, and remove all that stopped and replaced loads have left."""
     swap(connection)
     for label in (*STAGED, RETIRED):
-        _repeat(partial(_sweep_some, connection, label), BATCH)
+        _sweep(connection, label)
     connection.write(render("store/load/sweep_receipts"))
     records = connection.read(render("store/load/records"))
     loaded = {label for record in records for label in Definition.from_json(record["definition"]).labels}
@@ -118,10 +125,15 @@ def _swap_some(execute: Execute, size: int) -> bool:
     return False
 
 
-def _sweep_some(connection: Connection, label: str, size: int) -> bool:
-    return bool(count_nodes(connection, label)) and bool(
-        connection.write(render("store/load/sweep", label=label), {"size": size})[0]["count"]
-    )
+def _sweep(connection: Connection, label: str) -> None:
+    def step(size: int) -> bool:
+        ((links, nodes),) = connection.write(render("store/load/sweep", label=label), {"size": size})
+        advance(nodes)
+        return bool(links or nodes)
+
+    if count := count_nodes(connection, label):
+        with progress("Removing old data", count) as advance:
+            _repeat(step, BATCH)
 
 
 def _in_batches(write: Callable[[slice], None], count: int, advance: Callable[[float], None]) -> None:

@@ -9,6 +9,7 @@ from lpgraph.store.failures import TransientError
 from lpgraph.store.queries import render
 
 _NOT_YET = "(if it does not exist yet, name it in allow_missing)"
+_BOTH_SIDES = "(where tests both sides; add None to its values to keep nodes without the property)"
 
 
 def verify(connection: Connection, definition: Definition) -> list[str]:
@@ -37,7 +38,10 @@ def name_faults(connection: Connection, definition: Definition) -> Iterator[Inpu
         yield InputError(f"a node is both {used[0]!r} and {used[1]!r}; choose labels that no node shares")
     for name in definition.input_types:
         other = used[-1] if name in definition.relationship else definition.labels[-1]
-        joins = render("store/verify/joins", label=definition.label, type=name, other=other)
+        directed = definition.directed and name in definition.relationship
+        joins = render(
+            "store/verify/joins", label=definition.label, type=name, other=other, directed=directed
+        )
         if name not in definition.allow_missing and not connection.read(joins):
             yield _never_joins(connection, definition, name, other)
     yield from _property_faults(connection, definition, labels)
@@ -104,7 +108,8 @@ def _property_faults(
         if property_name and property_name not in definition.allow_missing:
             fault = absent_property(connection, property_name, holder, definition.relationship)
             if fault:
-                yield InputError(f"{fault} {_NOT_YET}")
+                one_side = property_name in definition.where and holder != definition.labels
+                yield InputError(f"{fault} {_BOTH_SIDES if one_side else _NOT_YET}")
 
 
 def _absent(kind: str, name: str, known: list[str], *, optional: bool) -> InputError:
@@ -118,6 +123,8 @@ def _never_joins(connection: Connection, definition: Definition, name: str, othe
     reached = sorted({label for row in here for label in row["end"]})
     if reached and name in definition.relationship:
         found = reached[0]
+        if other in reached:
+            return InputError(f"{name!r} points from {other!r} to {definition.label!r}; leave out directed")
         if definition.label in reached:
             return InputError(f"{cause}, but to {definition.label!r}; leave out through and target_label")
         return InputError(

@@ -1,4 +1,4 @@
-{# Delete up to $size nodes of `label`, and as many of their relationships. Column: count, 0 once none is left. #}
+{# Delete up to $size nodes of `label`, and as many of their relationships. Columns: links, bare: how many of each went. #}
 MATCH (n:{{ label | quote }})
 WITH n LIMIT $size
 WITH collect(n) AS nodes
@@ -15,4 +15,4 @@ CALL (nodes) {
   DELETE n
   RETURN count(*) AS bare
 }
-RETURN links + bare AS count
+RETURN links, bare
