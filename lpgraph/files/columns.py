@@ -8,7 +8,7 @@ from lpgraph.files.header import TIME_WORDS, end_columns, is_number, words
 from lpgraph.files.options import ReadOptions
 from lpgraph.files.table import Table, logger
 
-USUAL_NAMES = {
+USUAL_NAMES: dict[str, set[tuple[str, ...]]] = {
     "weight": {("weight",), ("weights",), ("edge", "weight"), ("link", "weight")},
     "time": {(word,) for word in TIME_WORDS} | {("time", "stamp"), ("date", "time")},
 }

@@ -111,7 +111,8 @@ def find_layout(
         return Layout(numerals(max(width, 2)), rows[0][0], named=False)
     line, names = rows[at]
     for above, cells in rows[:at]:
-        if len(cells) == len(names) and (all(map(is_number, cells)) or _recurs(cells, rows[at:])):
+        is_unsure = len(words(names[0])) > 1 or all(map(is_number, cells)) or _recurs(cells, rows[at:])
+        if len(cells) == len(names) and is_unsure:
             raise InputError(
                 f"{name}, line {above}: this looks like a link, but line {line} looks like the header; "
                 f"set header to false, or skip_rows to {line - 1}"

@@ -36,8 +36,7 @@ class KeyColumn:
         codes, distinct = pd.factorize(cells)
         if (numbers := integers(distinct)) is not None:
             return cls(table, numbers[codes])
-        # macOS stores an accent apart from its letter, and nobody could type such a key.
-        texts = np.array([normalize("NFC", text.strip()) for text in distinct], dtype=object)
+        texts = np.array(list(map(tidy, distinct)), dtype=object)
         table.refuse((texts == "")[codes], missing)
         numbers = integers(texts)
         return cls(table, (texts if numbers is None else numbers)[codes])
@@ -50,7 +49,12 @@ class KeyColumn:
         if self.is_text:
             return self.keys
         codes, distinct = pd.factorize(self.keys)
-        return np.array(list(map(str, distinct.tolist())), dtype=object)[codes]
+        return np.take(np.array(list(map(str, distinct.tolist())), dtype=object), codes)
+
+
+def tidy(text: str) -> str:
+    """Without outer blanks. macOS stores an accent apart from its letter, and nobody could type that."""
+    return normalize("NFC", text.strip())
 
 
 def integers(texts: Array) -> Array | None:
@@ -90,7 +94,7 @@ def _typed(table: Table, cells: Array) -> Array:
     if cells.dtype == object and set(map(type, cells)) == {str}:
         return cells
     keys = cells.tolist()
-    if set(map(type, keys)) <= {int} and max(map(abs, keys), default=0) < 2**63:
+    if set(map(type, keys)) <= {int} and all(abs(key) < 2**63 for key in keys):
         return np.array(keys, dtype=np.int64)
     for at, cell in enumerate(keys):
         whole = isinstance(cell, float | np.floating) and abs(cell) < EXACT_FLOATS and cell == int(cell)

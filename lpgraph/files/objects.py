@@ -1,14 +1,17 @@
 """Networks that are already in memory: DataFrames, lists of pairs, networkx graphs and scipy matrices."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lpgraph.core.arrays import Array
 from lpgraph.core.errors import InputError
 from lpgraph.core.keys import Keys
+from lpgraph.core.links import Links
+from lpgraph.core.quantities import adjacency
 from lpgraph.core.topology import Topology
 from lpgraph.files.columns import KEY_NAMES
 from lpgraph.files.header import words
@@ -97,8 +100,9 @@ def _is_symmetric(values: sparse.csr_array) -> bool:
 
 
 def to_networkx(topology: Topology, keys: Keys) -> Any:
-    """A `Graph` or `DiGraph` of the nodes that have keys, with their properties and the links' weights.
+    """A `Graph` or `DiGraph` of the nodes that have keys, with their properties.
 
+    A pair has the weight that methods use, and its latest time.
     Two sides are marked by the attribute `bipartite`. If they share a key, the nodes are called
     "source:7" and "target:7", and the attribute `key` holds the key.
     """
@@ -119,22 +123,20 @@ def to_networkx(topology: Topology, keys: Keys) -> Any:
             (node, {name: cells[at] for name, cells in columns.items() if pd.isna(cells[at]) is not True})
             for at, node in enumerate(names[side.nodes])
         )
-    graph.add_edges_from(_edges(topology, names))
+    graph.add_edges_from(edge for edge in _edges(topology, names) if None not in edge[:2])
     return graph
 
 
-def _edges(topology: Topology, names: Any) -> Iterable[tuple[Any, Any, dict[str, float]]]:
-    """Each linked pair once, with the sum of its weights and its latest time."""
-    links = topology.links
-    starts, ends = topology.arcs.nonzero() if links is None else (links.sources, links.targets)
-    if topology.kind == "undirected":
-        starts, ends = np.minimum(starts, ends), np.maximum(starts, ends)
-    extras = {} if links is None else {"weight": links.weights, "time": links.times}
-    rows = pd.DataFrame({"start": starts, "end": ends} | {n: c for n, c in extras.items() if c is not None})
-    pairs = rows.groupby(["start", "end"])
-    merged = pairs.max()
-    if "weight" in merged:
-        merged["weight"] = pairs["weight"].sum(min_count=1)
-    attributes = merged.to_dict("records") or [{} for _ in range(len(merged))]
-    first, second = (names[merged.index.get_level_values(level).to_numpy(int)] for level in (0, 1))
-    return (edge for edge in zip(first, second, attributes, strict=True) if None not in edge[:2])
+def _edges(topology: Topology, names: Array) -> Iterator[tuple[Any, Any, dict[str, float]]]:
+    """Links with attributes. networkx keeps the last value given for a pair."""
+    links = topology.links or Links(*topology.arcs.nonzero())
+    if links.times is not None:
+        links = links.take(np.argsort(np.nan_to_num(links.times, nan=-np.inf), kind="stable"))
+    stated = {"weight": links.weights, "time": links.times}
+    columns = {name: column.tolist() for name, column in stated.items() if column is not None}
+    for at, (start, end) in enumerate(zip(names[links.sources], names[links.targets], strict=True)):
+        yield start, end, {name: column[at] for name, column in columns.items()}
+    if topology.weighted and not topology.weight_fault:
+        used = adjacency(topology, True, True).tocoo()
+        for start, end, weight in zip(names[used.row], names[used.col], used.data.tolist(), strict=True):
+            yield start, end, {"weight": weight}

@@ -174,7 +174,7 @@ def _one_way(found: Found, roles: columns.Roles) -> bool | Mask:
         if name.lower() == "type" and found.nodes is None and len(table.rows):
             codes, types = values.distinct(table[name])
             if {text.lower() for text in types} <= {"directed", "undirected", ""}:
-                return np.array([text.lower() == "directed" for text in types])[codes]  # type: ignore[no-any-return]
+                return np.array([text.lower() == "directed" for text in types])[codes]
     return True if ":START_ID" in roles.source else found.one_way
 
 

@@ -10,7 +10,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from lpgraph.core.arrays import Array, Floats
 from lpgraph.core.times import number_seconds
-from lpgraph.files.keys import integers
+from lpgraph.files.keys import integers, tidy
 from lpgraph.files.options import ReadOptions
 from lpgraph.files.table import Table, logger
 
@@ -105,7 +105,7 @@ def distinct(cells: Array) -> tuple[Array, Array]:
     except TypeError:  # Lists, which cannot be hashed
         codes, unique = np.arange(len(cells)), cells
     absent = pd.isna(unique).tolist()
-    texts = ["" if gone else str(cell).strip() for cell, gone in zip(unique.tolist(), absent, strict=True)]
+    texts = ["" if gone else tidy(str(cell)) for cell, gone in zip(unique.tolist(), absent, strict=True)]
     return codes, np.array(texts, dtype=object)
 
 

@@ -21,7 +21,7 @@ from lpgraph.files.table import Found, Purpose, Table
 SEPARATORS = "\t;,|"
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 # "#tag" may be a key, so such a line is a comment only if a blank or a second mark follows, or no other cell.
-COMMENT = r"(?:%.*|#[ \t#=-].*|#\w*|sep=.)$"
+COMMENTS = re.compile(r"(?:(?:%.*|#[ \t#=-].*|#\w*|sep=.|[ \t]*)\n)++")
 EDGE_WITH_DECIMAL_COMMA = re.compile(r"([^\s,]+ +){2}\d+(,\d+)?")
 KONECT_COLUMNS = ["source", "target", "weight", "time"]
 
@@ -29,7 +29,7 @@ KONECT_COLUMNS = ["source", "target", "weight", "time"]
 def read(source: Source, options: ReadOptions, purpose: Purpose) -> Found:
     skipped = options.skip_rows or 0
     text = _without_lines(source.text(), skipped)
-    comments = re.match(rf"(?:(?:{COMMENT}|[ \t]*)\n)*+", text, re.M)[0]  # type: ignore[index]
+    comments = match[0] if (match := COMMENTS.match(text)) else ""
     text, first_line = text[len(comments) :], 1 + skipped + comments.count("\n")
     text = _without_dictionaries(text)
     konect = re.match(r"\s*% ?(sym|asym|bip)\b(.*)", comments)
@@ -58,7 +58,7 @@ def parse(name: str, text: str, separator: str, layout: Layout) -> Table:
     text = text.rstrip("\n")
     sample = [cells for _, cells in _sample(name, text, separator, layout.first_line)]
     width, line_count = max([len(layout.names), *map(len, sample)]), text.count("\n") + bool(text)
-    limits.check_shape(name, line_count, width)
+    limits.check_shape(name, line_count, width, len(text))
     # A first row of the full width keeps pandas from cutting longer rows short.
     content = "\n".join([separator.join("0" * width), *([text] if text else []), ""]).encode()
     whole = [all(at < len(cells) and INTEGER.fullmatch(cells[at]) for cells in sample) for at in range(width)]
@@ -148,12 +148,10 @@ def _commented_header(
     """The names in the last comment, as in SNAP's "# FromNodeId ToNodeId"."""
     last = comments.rstrip().rpartition("\n")[2].lstrip("#% \t")
     names = last.split() if separator in " \t" else [name.strip() for name in last.split(separator)]
-    fits = sample and len(names) == len(sample[0][1]) and not end_columns(sample[0][1])
-    return (
-        Layout(names, first_line, named=True)
-        if fits and end_columns(names) and options.header is None
-        else None
-    )
+    if options.header is not None or not sample or not end_columns(names):
+        return None
+    fits = len(names) == len(sample[0][1]) and not end_columns(sample[0][1])
+    return Layout(names, first_line, named=True) if fits else None
 
 
 def _without_dictionaries(text: str) -> str:

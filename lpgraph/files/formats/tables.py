@@ -20,7 +20,7 @@ def read_parquet(source: Source, options: ReadOptions, purpose: Purpose) -> Foun
     try:
         file = parquet.ParquetFile(arrow.BufferReader(source.content))
         facts = file.metadata
-        limits.check_shape(source.name, facts.num_rows, facts.num_columns)
+        limits.check_shape(source.name, facts.num_rows, facts.num_columns, len(source.content))
         size = sum(facts.row_group(group).total_byte_size for group in range(facts.num_row_groups))
         limits.check(source.name, size, limits.unpacked_limit(len(source.content)), "unpacked bytes")
         frame = file.read().to_pandas(integer_object_nulls=True)

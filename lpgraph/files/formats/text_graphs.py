@@ -35,6 +35,7 @@ def read_pajek(source: Source, options: ReadOptions, purpose: Purpose) -> Found:
         heading, _, body = section.partition("\n")
         kind, *counts = heading.lower().split() or [""]
         if kind == "vertices" and nodes is None and counts and all(map(str.isdecimal, counts[:2])):
+            limits.check_declared(name, int(counts[0][:30]), len(text), "nodes")
             nodes = _pajek_nodes(name, body, line + 1, *map(int, counts[:2]))
         elif kind in ("arcs", "edges", "arcslist", "edgeslist", "matrix") and nodes is not None:
             parts.append((_pajek_links(name, kind, body, line + 1, nodes), not kind.startswith("edges")))
@@ -56,7 +57,6 @@ def read_pajek(source: Source, options: ReadOptions, purpose: Purpose) -> Found:
 
 
 def _pajek_nodes(name: str, body: str, first_line: int, count: int, first_mode: int = 0) -> Table:
-    limits.check(name, count, limits.MOST_DECLARED_NODES, "declared nodes")
     rows = pd.DataFrame({"id": np.arange(1, count + 1)}, index=np.full(count, first_line - 1))
     if body.strip():
         labels = np.full(count, None)
@@ -128,7 +128,7 @@ def read_matrix_market(source: Source, options: ReadOptions, purpose: Purpose) -
     content = re.sub(r"\A%+ ?(?i:MatrixMarket)", "%%MatrixMarket", source.text().strip()).encode() + b"\n"
     try:
         rows, columns, entries, *_ = mminfo(io.BytesIO(content))
-        limits.check(source.name, max(rows, columns), limits.MOST_DECLARED_NODES, "declared nodes")
+        limits.check_declared(source.name, max(rows, columns), len(content), "nodes")
         if entries > len(content):
             raise ValueError(f"it declares {entries:,} entries, and is too short for them")
         matrix = mmread(io.BytesIO(content))

@@ -152,7 +152,7 @@ def test_a_damaged_file(read, content, message):
         "<graphml>" + "<a>" * 200,
         "graph [" + " a [" * 200,
         "[" * 100_000,
-        "*Vertices 9000000000\n",
+        "*Vertices 90000000\n",
         "%%MatrixMarket matrix coordinate real general\n9000000000 2 0\n",
         "source,target" + ",x" * 20_000 + "\n1,2\n",
     ],

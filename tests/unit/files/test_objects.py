@@ -99,6 +99,12 @@ def test_networkx_there_and_back(graph):
     assert (type(back), back.adj, dict(back.nodes)) == (type(graph), graph.adj, dict(graph.nodes))
 
 
+def test_networkx_gets_the_weight_that_methods_use_and_the_latest_time():
+    graph = to_networkx(*read_dataset([(1, 2, 3, 20), (1, 2, 1, 10), (2, 1, 4, 5)]).topology())
+    assert graph[1][2] == {"weight": 4, "time": 20}
+    assert to_networkx(*read_dataset([(1, 2, -3)]).topology())[1][2] == {"weight": -3}
+
+
 def test_two_sides_with_the_same_keys_stay_apart_in_networkx():
     graph = to_networkx(*read_dataset([(1, 1), (2, 1)], two_sided=True).topology())
     assert sorted(graph["target:1"]) == ["source:1", "source:2"]
