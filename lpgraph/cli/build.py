@@ -70,7 +70,7 @@ class Command:
         groups = {"verb": [_for_the_shell(option) for option in own.values()]}
         if self.owner is lpgraph.Network:
             groups["where"] = [NETWORK, FILE] if hasattr(lpgraph.Graph, self.name) else [NETWORK]
-        if get_type_hints(self.parts[-1])["return"] not in (type(None), str, int, list[str]):
+        if get_type_hints(self.parts[-1])["return"] not in (type(None), str, list[str]):
             groups["output"] = [_for_the_shell(option) for option in options_of(Output)]
         if self.name == "load":
             groups["verb"] += options_of(ReadOptions)

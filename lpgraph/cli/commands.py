@@ -10,16 +10,19 @@ import pandas as pd
 from scipy import sparse
 
 import lpgraph
+from lpgraph.api.evaluating import Evaluating
 from lpgraph.api.verbs import Verbs
 from lpgraph.cli.demo import demo as demo
+from lpgraph.cli.output import brief
 from lpgraph.cli.terminal import note
 from lpgraph.cli.values import key
-from lpgraph.core.errors import InputError
+from lpgraph.core.errors import InputError, LpgraphError
+from lpgraph.files.output import output_format
 
 
 def methods() -> pd.DataFrame:
-    """List the methods, with their parameters and where they run."""
-    return lpgraph.methods()
+    """List the methods. A pipe or a file also gets their families, parameters, costs and references."""
+    return brief(lpgraph.methods(), ["name", "engines", "summary"])
 
 
 def load(db: lpgraph.Database, /, **options: Any) -> None:
@@ -77,3 +80,48 @@ def explain(network: Verbs, /, *, plot: str | None = None, **options: Any) -> pd
         traits = {name: evidence.attrs[name] for name in ("method", "directed", "features")}
         plot_explanation(evidence, options["source"], options["target"], plot, **traits)
     return evidence
+
+
+def evaluate(network: Evaluating, /, *, report: str | None = None, **options: Any) -> pd.DataFrame:
+    """A terminal gets the main measures, and a pipe or a file all of them.
+
+    Parameters
+    ----------
+    report
+        Write a report with charts too, to this HTML file.
+    """
+    output_format(report, "csv")  # Only to refuse a missing folder before the work.
+    evaluation = network.evaluate(**options)
+    if report is not None:
+        evaluation.report(report)
+    shown = dict.fromkeys(["method", evaluation.metric, "recall_at_k", "auc", "precision", "seconds"])
+    return brief(evaluation.table, list(shown))
+
+
+def clear(network: lpgraph.Network, /, **options: Any) -> None:
+    note(f"note: deleted {network.clear(**options):,} predictions")
+
+
+def jobs(db: lpgraph.Database, /, *, check: bool = False) -> pd.DataFrame:
+    """
+    Parameters
+    ----------
+    check
+        Exit with code 1, naming them, if any jobs have failed or are overdue.
+    """
+    table = db.jobs()
+    unhealthy = table[~table["healthy"]]
+    if check and len(unhealthy):
+        causes = unhealthy["error"].fillna(unhealthy["state"])
+        raise LpgraphError(
+            "; ".join(f"job {job!r}: {why}" for job, why in zip(unhealthy["job"], causes, strict=True))
+        )
+    return table
+
+
+def runs(db: lpgraph.Database, /, **options: Any) -> pd.DataFrame:
+    """A pipe or a file also gets the other counts, and the seconds of each stage."""
+    return brief(
+        db.runs(**options),
+        ["job", "state", "started_at", "created", "updated", "deleted", "seconds", "error"],
+    )

@@ -28,8 +28,9 @@ SHELL_FORMS: dict[str, dict[str, Any]] = {
     "hops": {"positional": False},
     "exclude": {"metavar": "KEY"},
     "among": {"metavar": "KEY"},
-    "job": {"positional": False},
     "data": {"help": "The file, or - for standard input."},
+    "test": {"type": str, "metavar": "FILE", "help": "A file of pairs to hide in place of a split."},
+    "negatives": {"type": str, "metavar": "FILE|COUNT"},
     "where": {
         "metavar": "PROPERTY=VALUE",
         "help": "A value that a node's property may have. It is JSON or else text, and null means absent.",
@@ -42,6 +43,8 @@ SHELL_FORMS: dict[str, dict[str, Any]] = {
 def python_values(given: dict[str, Any], subject: Any) -> dict[str, Any]:
     """Filters become dicts, and keys take the type of the keys of `subject`, if it is a network."""
     values = {name: _filter(name, value) if name in FILTERS else value for name, value in given.items()}
+    if given.get("negatives", "").isdecimal():
+        values["negatives"] = int(given["negatives"])
     with_keys = given.keys() & KEY_SIDES
     if with_keys and (types := getattr(subject, "key_types", None)):
         for name in with_keys:
