@@ -106,8 +106,7 @@ def could_be_suggested(graph: Topology, sources: Ints, targets: Ints) -> Mask:
 def sample_negatives(split: Split, count: int, seed: int) -> tuple[Ints, Ints]:
     """Distinct pairs for which `are_negatives` holds, each as likely as another. Fewer, if it runs out."""
     graph, random = split.train, np.random.default_rng(seed)
-    allowed, everyone = Allowed.of(graph), np.zeros(graph.size, np.int32)
-    source_group, target_group = allowed[1:3] if len(allowed.target_group) else (everyone, everyone)
+    source_group, target_group = groups(graph)
     by_group = np.argsort(target_group, kind="stable")
     low, high = (np.searchsorted(target_group[by_group], source_group, side) for side in ("left", "right"))
     count, found = min(count, int((high - low).sum())), np.empty((2, 0), np.int32)
@@ -119,6 +118,12 @@ def sample_negatives(split: Split, count: int, seed: int) -> tuple[Ints, Ints]:
         found = np.hstack([found, drawn[:, are_negatives(split, *drawn)]])
         found = found[:, np.sort(np.unique(pair_codes(graph, *found), return_index=True)[1])]
     return found[0, :count], found[1, :count]
+
+
+def groups(graph: Topology) -> tuple[Ints, Ints]:
+    """The groups of `Allowed` for sources and for targets, spelt out even if nothing is filtered."""
+    allowed, everyone = Allowed.of(graph), np.zeros(graph.size, np.int32)
+    return allowed[1:3] if len(allowed.target_group) else (everyone, everyone)
 
 
 def pair_codes(graph: Topology, sources: Ints, targets: Ints) -> Ints:
@@ -154,6 +159,7 @@ def _hide(graph: Topology, hidden: Mask) -> Split:
 def _keep(graph: Topology, kept: Mask, **changes: Any) -> Topology:
     """The network of some rows of its links."""
     links = _stored(graph)
+    changes["whole"] = None  # a larger network's degrees would count the hidden links
     if graph.events is None:
         return graph.with_links(links.take(kept), **changes)
     # The rows are the pairs of one event after another. An event that loses any falls into the rest.
