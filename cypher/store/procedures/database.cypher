@@ -1,0 +1,2 @@
+{# The name of the database that this connection uses. #}
+CALL db.info() YIELD name

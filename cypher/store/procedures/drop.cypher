@@ -1,0 +1,2 @@
+{# On the system database: remove the procedure custom.$name. #}
+CALL apoc.custom.dropProcedure($name, $database)
