@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from lpgraph.core.errors import TooLargeError as TooLargeError
     from lpgraph.core.errors import UnknownKeyError as UnknownKeyError
     from lpgraph.core.topology import Topology as Topology
+    from lpgraph.evaluation.result import Evaluation as Evaluation
+    from lpgraph.jobs.run import Run as Run
     from lpgraph.scoring.formula import Formula as Formula
     from lpgraph.scoring.method import method as method
     from lpgraph.scoring.reference import methods as methods
@@ -30,6 +32,8 @@ _NAMES = {
     "scoring.reference": ("methods",),
     "core.errors": ("InputError", "LpgraphError", "ServerError", "TooLargeError", "UnknownKeyError"),
     "core.topology": ("Topology",),
+    "evaluation.result": ("Evaluation",),
+    "jobs.run": ("Run",),
     "scoring.formula": ("Formula",),
     "scoring.method": ("method",),
     "scoring.scorer": ("Scorer",),

@@ -8,8 +8,10 @@ from typing import Any, Self
 import pandas as pd
 
 from lpgraph.api.network import Network
+from lpgraph.api.operating import Operating
 from lpgraph.core.errors import InputError
 from lpgraph.core.times import Duration, Moment
+from lpgraph.jobs.clear import forget_jobs
 from lpgraph.store import catalog
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
@@ -20,7 +22,7 @@ DEMO_NETWORK = "demo"
 log = logging.getLogger(__name__)
 
 
-class Database:
+class Database(Operating):
     """A connection to one database, from `lpgraph.connect`. It is thread-safe, and a context manager."""
 
     def __init__(self, connection: Connection) -> None:
@@ -114,13 +116,14 @@ class Database:
             field: value for field, value in locals().items() if field not in ("self", "name", "replace")
         }
         catalog.check_name(name)
-        definition = self._verified(fields)
-        catalog.save(self._connection, name, definition, replace)
+        definition = Definition.of(**fields)
+        if catalog.definitions(self._connection).get(name) != definition:
+            catalog.save(self._connection, name, self._verified(definition), replace)
         return Network(self._connection, name, definition)
 
     def select(self, **definition: Any) -> Network:
         """A network that is not saved, with the fields of `define`. Its reading verbs write nothing."""
-        return Network(self._connection, None, self._verified(definition))
+        return Network(self._connection, None, self._verified(Definition.of(**definition)))
 
     def network(self, name: str | None = None) -> Network:
         """A saved network: this one, else `LPGRAPH_NETWORK`, else the only one."""
@@ -181,6 +184,7 @@ class Database:
         name
             The name of the network.
         """
+        forget_jobs(self._connection, name)
         catalog.remove(self._connection, name)
 
     def migrate(self) -> list[str]:
@@ -190,8 +194,7 @@ class Database:
     def _before_load(self) -> None:
         """Called once the data has been read. The local server may then be created."""
 
-    def _verified(self, fields: Mapping[str, Any]) -> Definition:
-        definition = Definition.of(**fields)
+    def _verified(self, definition: Definition) -> Definition:
         for hint in catalog.verify(self._connection, definition):
             log.warning(hint)
         return definition

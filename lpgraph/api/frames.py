@@ -9,6 +9,7 @@ import pandas as pd
 
 from lpgraph.core.arrays import Array, Floats, Ints
 from lpgraph.core.topology import Kind
+from lpgraph.scoring.blocks import side_by_side
 from lpgraph.scoring.lists import Lists
 
 _TEXT = pd.Series([], dtype=str).dtype
@@ -23,8 +24,8 @@ def ranking(lists: Lists, methods: Sequence[str], ranks: Ints | None = None) -> 
         else np.zeros(len(lists.scores), np.int8)
     )
     method = pd.Categorical.from_codes(codes, dtype=names, validate=False)
-    ranks = lists.ranks() if ranks is None else ranks
-    return scored(lists.row_sources(), lists.targets, lists.scores, rank=ranks, method=method)
+    sources, ranks = side_by_side(len(codes), lists.row_sources, lists.ranks if ranks is None else ranks.copy)
+    return scored(sources, lists.targets, lists.scores, rank=ranks, method=method)
 
 
 def scored(sources: Array, targets: Array, scores: Floats, **more: Any) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """A network in memory."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -60,7 +61,10 @@ class Graph(Evaluating):
     def _shape(self) -> tuple[Kind, bool]:
         return self._in_memory.graph.kind, self._in_memory.graph.weighted
 
-    def _worker(self, request: Request | None, sources: Wanted | None = None, targets: Wanted = ()) -> Worker:
+    def _whole(self, columns: Sequence[str] = ()) -> Worker:
+        return self._in_memory
+
+    def _worker(self, request: Request, sources: Wanted | None = None, targets: Wanted = ()) -> Worker:
         return self._in_memory
 
     def _engine(self, request: Request, sources: Wanted | None, targets: Wanted = ()) -> Worker:

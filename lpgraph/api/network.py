@@ -1,6 +1,6 @@
 """A network that lives in Neo4j."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -17,13 +17,12 @@ from lpgraph.scoring.parameters import Count, Parameter
 from lpgraph.scoring.request import Request
 from lpgraph.scoring.worker import Worker
 from lpgraph.store.check import check
-from lpgraph.store.export import export
+from lpgraph.store.export import export, for_request
 from lpgraph.store.verify import key_types
 
-# Up to these numbers a query per node beats an export, and a neighbourhood beats the whole network.
+# Up to these numbers a query per node beats an export.
 LIVE_SOURCES = 50
 LIVE_PAIRS = 500
-AROUND_NODES = 1000
 
 _HOPS = Parameter.of("hops", Count)
 
@@ -69,12 +68,12 @@ class Network(Evaluating, Writing, Serving):
         definition = self.definition
         return definition.kind, definition.weighted
 
-    def _worker(self, request: Request | None, sources: Wanted | None = None, targets: Wanted = ()) -> Worker:
-        options: dict[str, Any] = {} if request is None else {"columns": request.columns}
-        horizon = request and request.horizon
-        if horizon and sources is not None and 0 < len(sources) <= AROUND_NODES:
-            options |= {"around": sources, "around_targets": targets, "or_whole": True, **horizon._asdict()}
-        return Worker(*export(self._connection, self.definition, **options))
+    def _whole(self, columns: Sequence[str] = ()) -> Worker:
+        return Worker(*export(self._connection, self.definition, columns=columns))
+
+    def _worker(self, request: Request, sources: Wanted | None = None, targets: Wanted = ()) -> Worker:
+        graph, nodes = for_request(self._connection, self.definition, request, sources, targets)
+        return Worker(graph, nodes.keys)
 
     def _engine(self, request: Request, sources: Wanted | None, targets: Wanted = ()) -> Engine:
         worker_only = [spec for spec in request.specs if spec.cypher is None]

@@ -32,7 +32,11 @@ class Verbs(ABC):
         """The kind of network, and whether it is weighted."""
 
     @abstractmethod
-    def _worker(self, request: Request | None, sources: Wanted | None = None, targets: Wanted = ()) -> Worker:
+    def _whole(self, columns: Sequence[str] = ()) -> Worker:
+        """The in-memory engine on the whole network, with these node properties."""
+
+    @abstractmethod
+    def _worker(self, request: Request, sources: Wanted | None = None, targets: Wanted = ()) -> Worker:
         """The in-memory engine, on enough of the network to answer for these nodes, or for all."""
 
     @abstractmethod
@@ -254,7 +258,7 @@ class Verbs(ABC):
         Degrees, components and clustering are those of the undirected view. The mean clustering is over
         nodes with two neighbours or more.
         """
-        return pd.Series(describe(self._worker(None).graph), dtype=object)
+        return pd.Series(describe(self._whole().graph), dtype=object)
 
     def _scoring_request(self, method: str | None, parameters: dict[str, Any], **options: Any) -> Request:
         """A request for a verb with only some of the options. No other may slip in as a parameter."""

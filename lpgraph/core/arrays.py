@@ -37,6 +37,9 @@ def comparable(scores: Any) -> Any:
     return split - (split - scores)
 
 
-def positions(counts: Ints) -> Ints:
-    """0, 1, ... within each of the consecutive groups that have these sizes."""
-    return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+def positions(counts: Ints, first: int = 0) -> Ints:
+    """Numbers from `first` within each of the consecutive groups that have these sizes."""
+    steps, sizes = np.ones(counts.sum(), np.int64), counts[counts > 0]
+    steps[np.cumsum(sizes[:-1])] = 1 - sizes[:-1]
+    steps[:1] = first
+    return np.cumsum(steps, out=steps)

@@ -67,11 +67,10 @@ class Side:
     def find(self, keys: Sequence[Key] | Array) -> Ints:
         """The node with each key, or -1."""
         wanted = key_array(keys)
-        if self._are_positions and wanted.dtype.kind == "i":
-            found = np.where((wanted >= 0) & (wanted < len(self)), wanted, -1)
-        else:
-            found = self._index.get_indexer(pd.Index(wanted, dtype=wanted.dtype))
-        return (np.where(found < 0, -1, found + self.start) if self.start else found).astype(np.int32)
+        if wanted.dtype.kind == "i" and self._table is not None:
+            return self._table.take(wanted - (self.keys[0] - 1), mode="clip")
+        found = self._index.get_indexer(pd.Index(wanted, dtype=wanted.dtype))
+        return np.where(found < 0, -1, found + self.start).astype(np.int32)
 
     def require(self, keys: Sequence[Key] | Array) -> Ints:
         """The node with each key. An unknown key is an error."""
@@ -88,10 +87,17 @@ class Side:
     def _index(self) -> pd.Index:
         return pd.Index(self.keys, dtype=self.keys.dtype)
 
-    @property
-    def _are_positions(self) -> bool:
+    @cached_property
+    def _table(self) -> Ints | None:
+        """The node of each integer from below the first key to past the last, if few of them are no key."""
         keys = self.keys
-        return keys.dtype.kind == "i" and len(keys) > 0 and keys[0] == 0 and keys[-1] == len(keys) - 1
+        if self.type is str or not len(keys) or not -(2**62) < keys[0] <= keys[-1] < 2**62:
+            return None
+        if keys[-1] - keys[0] > 4 * len(keys):
+            return None
+        table = np.full(keys[-1] - keys[0] + 3, -1, np.int32)
+        table[keys - (keys[0] - 1)] = self.nodes
+        return table
 
 
 @dataclass(frozen=True, eq=False)

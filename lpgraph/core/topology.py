@@ -61,7 +61,10 @@ class Topology:
     columns: Mapping[str, Array] = field(default_factory=dict)
     """Node properties by name, a value per node. A missing value is None or NaN."""
     events: csr_array | None = None
-    """On a `through` network, a `pattern` with a row per shared node and a column per node."""
+    """On a `through` network, a `pattern` with a row per shared node and a column per node.
+
+    The rows of `links` are then the pairs of one event after another.
+    """
     whole: Whole | None = None
     """Set if this is only a neighbourhood of a larger network."""
     memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)

@@ -4,6 +4,11 @@ Import these modules inside the function that calls them: numba is slow to load,
 prediction never needs it.
 """
 
+import functools
+import hashlib
+import inspect
+import re
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -14,9 +19,22 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def kernel(function: F) -> F:
     """Compile on first use and cache on disk. It runs without the GIL, and divides by zero as numpy does."""
+    # numba names a cached kernel after the function, and would not notice a change in another file.
+    function.__qualname__ += "_" + _fingerprint(function.__module__)
     return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 def inlined(function: F) -> F:
-    """A part of other kernels that is called too often to pay for a call."""
-    return cast(F, numba.njit(inline="always", error_model="numpy")(function))
+    """A part of other kernels that is called too often to pay for a call, or for counting references.
+
+    It may neither make nor return an array.
+    """
+    return cast(F, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
+
+
+@functools.cache
+def _fingerprint(module: str) -> str:
+    """A digest of a module's source, and of the kernels that it imports."""
+    source = inspect.getsource(sys.modules[module])
+    imported = re.findall(r"^from (lpgraph\.(?:kernels\.\w+|core\.arrays)) import", source, re.MULTILINE)
+    return hashlib.sha256("".join([source, *map(_fingerprint, imported)]).encode()).hexdigest()[:8]

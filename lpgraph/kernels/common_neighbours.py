@@ -9,9 +9,11 @@ import numpy as np
 
 from lpgraph.core.arrays import Array, Csr, Floats
 from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels.batches import STEP, length, places, prefetch_rows, span, take
 
 # Search a long row for the entries of a short one, rather than scan it, from this ratio of lengths on.
-SEARCH_RATIO = 24
+SEARCH_RATIO = 12
+LONGEST_MERGED = 32
 
 
 class Paths(NamedTuple):
@@ -40,7 +42,7 @@ def paths_from(links: Csr, limit: int, sources: Array, most: int) -> tuple[Csr, 
         start = pairs
         for arc in range(indptr[x], indptr[x + 1]):
             z = indices[arc]
-            if indptr[z + 1] - indptr[z] > limit:
+            if length(links, z) > limit:
                 continue
             for onward in range(np.uint64(indptr[z]), np.uint64(indptr[z + 1])):
                 y = indices[onward]
@@ -57,51 +59,71 @@ def paths_from(links: Csr, limit: int, sources: Array, most: int) -> tuple[Csr, 
 @kernel
 def paths_between(links: Csr, reverse: Csr, limit: int, sources: Array, targets: Array) -> Paths:
     """The paths that join each pair, in order. `reverse` is the transpose of `links`."""
-    indptr, indices = links
-    most = 1
-    for x, y in zip(sources, targets):  # noqa: B905 - numba has no strict zip
-        most += np.int64(min(indptr[x + 1] - indptr[x], reverse.indptr[y + 1] - reverse.indptr[y]))
-    pair, first, second = _new_paths(most)
-    arc_to = np.full(len(indptr) - 1, -1, np.int32)  # an entry counts only if it lies in x's own row
-    count, spread = 0, -1
-    for i, x in enumerate(sources):
-        start, end = np.int64(indptr[x]), np.int64(indptr[x + 1])
-        low, high = np.int64(reverse.indptr[targets[i]]), np.int64(reverse.indptr[targets[i] + 1])
-        before = count
-        if high - low > SEARCH_RATIO * (end - start):
-            for arc in range(start, end):
-                first[count], second[count] = arc, _find(reverse.indices, low, high, indices[arc])
-                count += second[count] < high
-        elif end - start > SEARCH_RATIO * (high - low) and spread != x:
-            for arc in range(low, high):
-                first[count], second[count] = _find(indices, start, end, reverse.indices[arc]), arc
-                count += first[count] < end
-        else:
-            if spread != x:
-                for arc in range(start, end):
-                    arc_to[indices[np.uint64(arc)]] = arc
-                spread = x
-            for arc in range(low, high):
-                found = arc_to[reverse.indices[np.uint64(arc)]]
-                first[np.uint64(count)], second[np.uint64(count)] = found, arc
-                count += (start <= found) & (found < end)
-        kept = before
-        for path in range(before, count):
-            z = indices[first[path]]
-            pair[kept], first[kept], second[kept] = i, first[path], second[path]
-            kept += indptr[z + 1] - indptr[z] <= limit
-        count = kept
-    return Paths(pair[:count], first[:count], second[:count])
+    most = 0
+    for i in range(len(sources)):
+        most += min(length(links, sources[i]), length(reverse, targets[i]))
+    paths, arc_to = _new_paths(most), np.zeros(len(links.indptr), np.uint32)
+    count = _intersect(links, reverse, limit, sources, targets, paths, arc_to)
+    return Paths(paths.pair[:count], paths.first[:count], paths.second[:count])
 
 
 @inlined
-def _find(values: Array, start: int, end: int, wanted: int) -> int:
-    """Where `wanted` is in the sorted stretch, or `end`."""
-    low, length = start, end - start
-    while length > 1:
-        half = length >> 1
-        low += half * int(values[low + half] <= wanted)
-        length -= half
+def _intersect(
+    links: Csr, reverse: Csr, limit: int, sources: Array, targets: Array, paths: Paths, arc_to: Array
+) -> int:
+    """Short rows are merged, a short one is searched for in a long one, and long ones meet through marks."""
+    count, marked, one = np.int64(0), -1, np.uint64(1)
+    for i in range(np.uint64(len(sources))):
+        prefetch_rows(links, sources, i)
+        prefetch_rows(reverse, targets, i)
+        x, y = sources[i], targets[i]
+        (arc, end), (back, back_end) = span(links, x), span(reverse, y)
+        ahead, behind = length(links, x), length(reverse, y)
+        if behind > SEARCH_RATIO * ahead:
+            for step in range(arc, end):
+                found = _find(reverse.indices, back, back_end, links.indices[step])
+                count = _note(links, limit, paths, count, i, step, found) if found < back_end else count
+        elif ahead > SEARCH_RATIO * behind and marked != x:
+            for step in range(back, back_end):
+                found = _find(links.indices, arc, end, reverse.indices[step])
+                count = _note(links, limit, paths, count, i, found, step) if found < end else count
+        elif ahead + behind <= LONGEST_MERGED:
+            while arc < end and back < back_end:
+                z, other = links.indices[arc], reverse.indices[back]
+                count = _note(links, limit, paths, count, i, arc, back) if z == other else count
+                arc, back = arc + np.uint64(z <= other), back + np.uint64(other <= z)
+        else:
+            for start in range(arc, end if marked != x else arc, STEP):
+                arcs = places(start, end)
+                for place, z in enumerate(take(links.indices, arcs)):
+                    arc_to[z] = arcs[place] + one  # an entry counts only while it lies in x's own row
+            marked = np.int64(x)
+            for step in range(back, back_end):
+                found = np.uint64(arc_to[reverse.indices[step]]) - one
+                count = (
+                    _note(links, limit, paths, count, i, found, step) if found - arc < end - arc else count
+                )
+    return int(count)
+
+
+@inlined
+def _note(
+    links: Csr, limit: int, paths: Paths, count: np.int64, pair: int, first: int, second: int
+) -> np.int64:
+    if limit < len(links.indptr) - 1 and length(links, links.indices[first]) > limit:
+        return count
+    paths.pair[count], paths.first[count], paths.second[count] = pair, first, second
+    return count + 1
+
+
+@inlined
+def _find(values: Array, start: np.uint64, end: np.uint64, wanted: int) -> np.uint64:
+    """Where `wanted` is in the sorted stretch, which is not empty, or `end`."""
+    low, left = start, end - start
+    while left > np.uint64(1):
+        half = left >> np.uint64(1)
+        low += half * np.uint64(values[low + half] <= wanted)
+        left -= half
     return low if values[low] == wanted else end
 
 
@@ -184,7 +206,7 @@ def inner_links_between(
             if not search and indices[step] > z:
                 break
             other = step if search else path_of[indices[step]]
-            if _find(indices, low, high, middles[step]) < high if search else other >= start:
+            if _find(indices, *span(links, z), middles[step]) < np.uint64(high) if search else other >= start:
                 amount = np.sign(degrees[middles[other]] - degrees[z]) if signed else 1.0
                 out[path] += amount
                 out[other] += -amount if signed else amount

@@ -6,8 +6,19 @@ import numpy as np
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import kernel
-from lpgraph.kernels.accumulator import add_row, drain, mark_known, new_accumulator
+from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels.accumulator import (
+    Accumulator,
+    Sieve,
+    add_row,
+    drain,
+    keep_best_sums,
+    mark_known,
+    new_accumulator,
+    new_sieve,
+    spread_row,
+)
+from lpgraph.kernels.batches import length, prefetch, prefetch_rows, span
 from lpgraph.kernels.program import Program, apply, new_stack, zero_unless_finite
 from lpgraph.kernels.selection import Best, keep_best, new_best
 
@@ -43,26 +54,70 @@ def top(
     source = np.empty(1, np.uint32)
     places = (source, accumulator.touched, source, source, source)
     stack = new_stack(final)
-    bare = len(final.steps) == 1
-    scores = sums[0] if bare else np.empty(size)
+    scores = np.empty(size)
     filled = 0
     for row, x in enumerate(sources):
         count = 0
         mark_known(accumulator, allowed.known, x, 0.0)
         for number in range(len(products)):
             which, by_node, first, second = products[number]
-            for arc in range(np.uint64(indptr[x]), np.uint64(indptr[x + 1])):
+            for arc in range(*span(links, x)):
+                prefetch_rows(links, indices, arc)
                 z = indices[arc]
-                if indptr[z + 1] - indptr[z] <= limit:
+                if length(links, z) <= limit:
                     count = add_row(accumulator, count, links, z, first[z] if by_node else first[arc], second)
             if number + 1 == len(products) or products[number + 1].sum != which:
                 drain(accumulator, count, sums[which])  # every sum touches the same nodes in the same order
                 found, count = count, 0
         mark_known(accumulator, allowed.known, x, -0.0)
-        if not bare:
-            source[0] = x
-            apply(final, places, sums, found, stack, scores)
+        source[0] = x
+        apply(final, places, sums, found, stack, scores)
         zero_unless_finite(scores, found)
         best[0][row] = keep_best(x, accumulator.touched, scores, found, allowed, k, best, filled)
         filled += best[0][row]
     return best
+
+
+@kernel
+def top_sum(
+    links: Csr, limit: int, products: tuple[Product, ...], sources: Array, allowed: Allowed, k: int
+) -> Best:
+    """`top` for a formula that is one sum of moderate terms, and nothing else."""
+    size = len(links.indptr) - 1
+    best = new_best(len(sources), k)
+    scratch = new_accumulator(size), new_sieve(size), np.empty(size, np.uint32)
+    _fill_sums(links, limit, products, sources, allowed, k, best, *scratch)
+    return best
+
+
+@inlined
+def _fill_sums(
+    links: Csr,
+    limit: int,
+    products: tuple[Product, ...],
+    sources: Array,
+    allowed: Allowed,
+    k: int,
+    best: Best,
+    accumulator: Accumulator,
+    sieve: Sieve,
+    middles: Array,
+) -> None:
+    indices = links.indices
+    filled = 0
+    for row in range(len(sources)):
+        x = sources[row]
+        for number in range(len(products)):
+            _, by_node, first, second = products[number]
+            count = 0
+            for arc in range(*span(links, x)):
+                prefetch_rows(links, indices, arc)
+                prefetch(first, indices[min(arc + np.uint64(8), np.uint64(len(indices) - 1))])
+                z = indices[arc]
+                if length(links, z) <= limit:
+                    spread_row(accumulator, links, z, first[z] if by_node else first[arc], second)
+                    middles[count] = z
+                    count += 1
+        mark_known(accumulator, allowed.known, x, -0.0)
+        best[0][row] = keep_best_sums(accumulator, sieve, links, middles[:count], x, allowed, k, best, filled)
+        filled += best[0][row]

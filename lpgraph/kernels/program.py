@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lpgraph.core.arrays import Array, Floats
-from lpgraph.kernels import kernel
+from lpgraph.kernels import inlined, kernel
 
 NUMBER, COLUMN, NODE, ARC = range(4)
 LN, LOG2, LOG1P, EXP, SQRT, ABS, ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, MIN, MAX, EQUAL = range(4, 18)
@@ -76,19 +76,19 @@ def zero_unless_finite(values: Floats, size: int) -> None:
         values[i] = values[i] if abs(values[i]) < 1e300 else 0.0  # larger scores could not be compared
 
 
-@kernel
+@inlined
 def _copy(values: Floats, size: int, out: Floats) -> None:
     for i in range(size):
         out[i] = values[i]
 
 
-@kernel
+@inlined
 def _gather(table: Floats, at: Array, size: int, out: Floats) -> None:
     for i in range(size):
         out[i] = table[at[i]]
 
 
-@kernel
+@inlined
 def _unary(operation: int, a: Floats, size: int) -> None:
     for i in range(size):
         if operation == LN:
@@ -105,7 +105,7 @@ def _unary(operation: int, a: Floats, size: int) -> None:
             a[i] = abs(a[i])
 
 
-@kernel
+@inlined
 def _binary(operation: int, a: Floats, b: Floats, size: int) -> None:
     # A loop for each of the common operations, so that it is vectorised.
     if operation == ADD:

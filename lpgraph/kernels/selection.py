@@ -12,8 +12,8 @@ from lpgraph.kernels import inlined, kernel
 
 comparable = inlined(arrays.comparable)
 
-# Insertion costs up to k a candidate, so longer lists are sorted instead.
-LONGEST_INSERTED = 256
+# Insertion costs up to k a candidate, so longer lists go through a heap.
+LONGEST_INSERTED = 32
 LOWEST = -1e300
 
 Best = tuple[Array, Array, Floats]
@@ -25,7 +25,7 @@ def new_best(source_count: int, k: int) -> Best:
     return np.zeros(source_count, np.int64), np.empty(source_count * k, np.uint32), np.empty(source_count * k)
 
 
-@kernel
+@inlined
 def keep_best(
     source: int,
     targets: Array,
@@ -40,52 +40,97 @@ def keep_best(
 
     The caller has left out known targets, or given them minus infinity.
     """
+    if k > LONGEST_INSERTED:
+        return _heap_best(
+            source, targets, scores, count, allowed, best[1][start : start + k], best[2][start:]
+        )
+    return merge_best(source, targets, scores, count, allowed, k, best, start, np.int64(0))
+
+
+@inlined
+def merge_best(
+    source: int,
+    targets: Array,
+    scores: Floats,
+    count: int,
+    allowed: Allowed,
+    k: int,
+    best: Best,
+    start: int,
+    kept: int,
+) -> int:
+    """`keep_best` by insertion, on top of `kept` earlier ones."""
     _, best_targets, best_scores = best
-    groups = allowed.target_group
-    group = allowed.source_group[source] if len(groups) else 0
-    floor = max(allowed.floor, LOWEST)
-    if min(k, count) > LONGEST_INSERTED:
-        return _sort_best(targets[:count], scores[:count], groups, group, floor, k, best, start)
-    kept = 0
-    for i in range(count):
-        rank = comparable(scores[i])
-        if not rank >= floor:  # also true of minus infinity, which the split turns into NaN
-            continue
-        target = targets[i]
-        if len(groups) and groups[target] != group:
+    first, last, one = np.uint64(start), np.uint64(start + k - 1), np.uint64(1)
+    floor = comparable(best_scores[last]) if kept == k else max(allowed.floor, LOWEST)
+    for i in range(np.uint64(count)):
+        target, score = targets[i], scores[i]
+        if not _passes(source, target, score, floor, allowed):
             continue
         if kept == k:
-            if rank == floor and target > best_targets[start + k - 1]:
+            if _beats(best_targets[last], best_scores[last], target, score):
                 continue
             kept -= 1
-        slot = start + kept
-        while slot > start:
-            above = comparable(best_scores[slot - 1])
-            if above > rank or (above == rank and best_targets[slot - 1] < target):
-                break
-            best_targets[slot], best_scores[slot] = best_targets[slot - 1], best_scores[slot - 1]
-            slot -= 1
-        best_targets[slot], best_scores[slot] = target, scores[i]
+        slot = first + np.uint64(kept)
+        while slot > first and _beats(target, score, best_targets[slot - one], best_scores[slot - one]):
+            best_targets[slot], best_scores[slot] = best_targets[slot - one], best_scores[slot - one]
+            slot -= one
+        best_targets[slot], best_scores[slot] = target, score
         kept += 1
         if kept == k:
-            floor = comparable(best_scores[start + k - 1])
+            floor = comparable(best_scores[last])
     return kept
 
 
-@kernel
-def _sort_best(
-    targets: Array, scores: Floats, groups: Array, group: int, floor: float, k: int, best: Best, start: int
+@inlined
+def _passes(source: int, target: int, score: float, floor: float, allowed: Allowed) -> bool:
+    """Minus infinity fails too, since the split turns it into NaN."""
+    if not comparable(score) >= floor:
+        return False
+    return len(allowed.target_group) == 0 or allowed.target_group[target] == allowed.source_group[source]
+
+
+@inlined
+def _beats(target: int, score: float, other: int, other_score: float) -> bool:
+    rank, other_rank = comparable(score), comparable(other_score)
+    return bool((rank > other_rank) | ((rank == other_rank) & (target < other)))
+
+
+@inlined
+def _heap_best(
+    source: int, targets: Array, scores: Floats, count: int, allowed: Allowed, nodes: Array, values: Floats
 ) -> int:
-    passed = [
-        (-comparable(scores[i]), targets[i], scores[i])
-        for i in range(len(targets))
-        if comparable(scores[i]) >= floor and (len(groups) == 0 or groups[targets[i]] == group)
-    ]
-    passed.sort()
-    kept = min(k, len(passed))
-    for slot in range(kept):
-        _, best[1][start + slot], best[2][start + slot] = passed[slot]
-    return kept
+    """`keep_best` through a heap in `nodes` and `values`, which has its worst entry first."""
+    floor, size, i = max(allowed.floor, LOWEST), np.int64(0), 0
+    while i < count and size < len(nodes):
+        nodes[size], values[size] = targets[i], scores[i]
+        size += _passes(source, targets[i], scores[i], floor, allowed)
+        i += 1
+    for slot in range(size // 2 - 1, -1, -1):
+        _sink(nodes, values, size, slot, nodes[slot], values[slot])
+    for later in range(i, count):
+        target, score = targets[later], scores[later]
+        if _beats(target, score, nodes[0], values[0]) and _passes(source, target, score, floor, allowed):
+            _sink(nodes, values, size, np.int64(0), target, score)
+    for end in range(size - 1, 0, -1):
+        target, score = nodes[end], values[end]
+        nodes[end], values[end] = nodes[0], values[0]
+        _sink(nodes, values, end, np.int64(0), target, score)
+    return size
+
+
+@inlined
+def _sink(nodes: Array, values: Floats, size: int, slot: int, target: int, score: float) -> None:
+    """Put an entry at `slot` of the heap, or below it where it belongs."""
+    while 2 * slot + 1 < size:
+        child = 2 * slot + 1
+        if child + 1 < size:
+            child += _beats(nodes[child], values[child], nodes[child + 1], values[child + 1])
+        if _beats(nodes[child], values[child], target, score):
+            break
+        nodes[slot], values[slot] = nodes[child], values[child]
+        slot = child
+    nodes[slot], values[slot] = target, score
 
 
 @kernel

@@ -6,9 +6,18 @@ import numpy as np
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import kernel
-from lpgraph.kernels.accumulator import Accumulator, add_row, drain, mark_known, new_accumulator
-from lpgraph.kernels.selection import Best, keep_best, new_best
+from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels.accumulator import (
+    add_row,
+    drain,
+    keep_best_sums,
+    mark_known,
+    new_accumulator,
+    new_sieve,
+    spread_row,
+)
+from lpgraph.kernels.batches import prefetch_rows
+from lpgraph.kernels.selection import Best, new_best
 
 VOTES = ("uniform", "inverse_degree", "pearson", "cosine")
 UNIFORM, INVERSE_DEGREE, PEARSON, COSINE = range(4)
@@ -75,7 +84,7 @@ def find_voters(election: Election, u: int, voters: Voters) -> int:
     return kept
 
 
-@kernel
+@inlined
 def _enrol(links: Csr, row: int, bit: int, voters: Voters, count: int) -> int:
     nodes, _, sets, _ = voters
     for v in links.indices[links.indptr[row] : links.indptr[row + 1]]:
@@ -85,7 +94,7 @@ def _enrol(links: Csr, row: int, bit: int, voters: Voters, count: int) -> int:
     return count
 
 
-@kernel
+@inlined
 def _count_overlaps(election: Election, followees: Array, voters: Voters, count: int) -> None:
     """How many of the user's followees each listed node follows too, in the full graph."""
     follows, followers = election.follows, election.followers
@@ -106,27 +115,18 @@ def _count_overlaps(election: Election, followees: Array, voters: Voters, count:
 
 
 @kernel
-def _tally(election: Election, u: int, voters: Voters, accumulator: Accumulator, out: Floats) -> int:
-    count = 0
-    for i in range(find_voters(election, u, voters)):
-        count = add_row(
-            accumulator, count, election.follows, voters.nodes[i], voters.votes[i], election.weights
-        )
-    drain(accumulator, count, out)
-    return count
-
-
-@kernel
 def top(election: Election, sources: Array, allowed: Allowed, k: int) -> Best:
-    size = len(election.follows.indptr) - 1
-    best, voters, accumulator = new_best(len(sources), k), new_voters(size), new_accumulator(size)
-    scores = np.empty(size)
+    follows, size = election.follows, len(election.follows.indptr) - 1
+    best, voters = new_best(len(sources), k), new_voters(size)
+    accumulator, sieve = new_accumulator(size), new_sieve(size)
     filled = 0
     for row, u in enumerate(sources):
-        mark_known(accumulator, allowed.known, u, 0.0)
-        count = _tally(election, u, voters, accumulator, scores)
+        nodes = voters.nodes[: find_voters(election, u, voters)]
+        for i in range(np.uint64(len(nodes))):
+            prefetch_rows(follows, nodes, i)
+            spread_row(accumulator, follows, nodes[i], voters.votes[i], election.weights)
         mark_known(accumulator, allowed.known, u, -0.0)
-        best[0][row] = keep_best(u, accumulator.touched, scores, count, allowed, k, best, filled)
+        best[0][row] = keep_best_sums(accumulator, sieve, follows, nodes, u, allowed, k, best, filled)
         filled += best[0][row]
     return best
 
@@ -134,11 +134,15 @@ def top(election: Election, sources: Array, allowed: Allowed, k: int) -> Best:
 @kernel
 def rows(election: Election, sources: Array, most: int) -> tuple[Floats, Array, Array]:
     """The parts of a CSR matrix, which has at `most` this many entries."""
-    size = len(election.follows.indptr) - 1
+    follows, size = election.follows, len(election.follows.indptr) - 1
     voters, accumulator = new_voters(size), new_accumulator(size)
     scores, targets, starts = np.empty(most), np.empty(most, np.int32), np.zeros(len(sources) + 1, np.int32)
     for row, u in enumerate(sources):
-        count = _tally(election, u, voters, accumulator, scores[starts[row] :])
+        count = np.int64(0)
+        for i in range(find_voters(election, u, voters)):
+            count = add_row(accumulator, count, follows, voters.nodes[i], voters.votes[i], election.weights)
+        drain(accumulator, count, scores[starts[row] :])
+        for i in range(count):
+            targets[starts[row] + i] = accumulator.touched[i]
         starts[row + 1] = starts[row] + count
-        targets[starts[row] : starts[row + 1]] = accumulator.touched[:count]
     return scores[: starts[-1]], targets[: starts[-1]], starts

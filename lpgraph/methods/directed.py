@@ -33,6 +33,7 @@ def _sweep() -> list[dict[str, Any]]:
     rim=False,
     cypher="similar_node_voting",
     trials=_sweep,
+    linear_in=("alpha", "beta", "gamma"),
 )
 def similar_node_voting(
     graph: Topology,

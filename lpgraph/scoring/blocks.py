@@ -18,6 +18,7 @@ T = TypeVar("T")
 # Enough blocks to even out the threads, as long as each keeps this share of the scorer's `block_work`.
 WANTED_BLOCKS = 16
 SMALLEST_SHARE = 1 / 16
+LONG_ARRAY = 200_000
 
 
 class Blocked(Protocol):
@@ -75,3 +76,11 @@ def run(
                     advance(finished)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for queued blocks
+
+
+def side_by_side(rows: int, *makers: Callable[[], Array]) -> list[Array]:
+    """Make several arrays of about this many rows, at the same time if they are long."""
+    if rows < LONG_ARRAY:
+        return [make() for make in makers]
+    with ThreadPoolExecutor(thread_count(), thread_name_prefix="lpgraph") as pool:
+        return list(pool.map(lambda make: make(), makers))

@@ -136,6 +136,16 @@ def nodes_of(expression: Expression) -> set[str]:
     return set(quantity.nodes) if quantity else set()
 
 
+def vanishes(expression: Expression) -> bool:
+    """Whether an expression is plainly 0 for a pair without common neighbours."""
+    if not isinstance(expression, Call):
+        return expression == 0.0
+    zeros = [vanishes(argument) for argument in expression.arguments]
+    if expression.name in ("sum", "*", "/"):
+        return expression.name == "sum" or any(zeros)
+    return expression.name not in ("exp", "**", "equal") and all(zeros)
+
+
 def _normal_form(expression: Expression, rename: dict[str, str]) -> Any:
     if not isinstance(expression, Call):
         return rename.get(expression, expression) if isinstance(expression, str) else expression

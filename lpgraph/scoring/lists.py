@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lpgraph.core.arrays import Array, Floats, Ints, Mask, positions
-from lpgraph.core.keys import Keys
+from lpgraph.core.keys import Keys, Side
+from lpgraph.scoring.blocks import side_by_side
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,14 +29,19 @@ class Lists:
         return cls(sources, counts, targets[:total].view(np.int32), scores[:total])
 
     @classmethod
-    def join(cls, parts: Sequence["Lists"]) -> "Lists":
-        """One or more blocks as one."""
-        if len(parts) == 1:
-            return parts[0]
-        columns = zip(
-            *((part.sources, part.counts, part.targets, part.scores) for part in parts), strict=True
+    def join(cls, parts: Sequence["Lists"], keys: Keys | None = None) -> "Lists":
+        """One or more blocks as one, between `keys` if they are given."""
+
+        def column(name: str, side: Side | None = None) -> Array:
+            values = np.concatenate([getattr(part, name) for part in parts])
+            return values if side is None else side.of(values)
+
+        targets, scores = side_by_side(
+            sum(len(part.scores) for part in parts),
+            lambda: column("targets", keys and keys.targets),
+            lambda: column("scores"),
         )
-        joined = cls(*map(np.concatenate, columns))
+        joined = cls(column("sources", keys and keys.sources), column("counts"), targets, scores)
         if all(part.from_fallback is None for part in parts):
             return joined
         return replace(joined, from_fallback=np.concatenate([part.fallback_rows() for part in parts]))
@@ -46,7 +52,7 @@ class Lists:
 
     def ranks(self) -> Ints:
         """The rank of each row in its list, from 1."""
-        return positions(self.counts) + 1
+        return positions(self.counts, first=1)
 
     def fallback_rows(self) -> Mask:
         return np.zeros(len(self.targets), dtype=bool) if self.from_fallback is None else self.from_fallback

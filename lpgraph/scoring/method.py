@@ -49,6 +49,7 @@ class Method:
     cypher: CypherForm | Callable[..., CypherForm]
     needs: Callable[..., Needs] | None
     trials: Callable[..., list[dict[str, Any]]] | None
+    linear_in: tuple[str, ...]
     learns: bool
 
     @property
@@ -90,6 +91,7 @@ def method(
     cypher: CypherForm | Callable[..., CypherForm] = None,
     needs: Callable[..., Needs] | None = None,
     trials: Callable[..., list[dict[str, Any]]] | None = None,
+    linear_in: tuple[str, ...] = (),
     learns: bool = False,
 ) -> Callable[[F], F]:
     """Declare the decorated function as a link prediction method of the same name.
@@ -122,6 +124,8 @@ def method(
         The memory and time that preparing takes; it may name `graph`. What cannot fit is refused.
     trials
         The parameter sets that `tune` tries, in order of preference, if not every combination of the grids.
+    linear_in
+        Parameters in which the scores are linear, 0 being out of reach. `tune` computes each part once.
     learns
         Whether it is fitted to the graph's links, and so needs enough of them.
 
@@ -140,7 +144,20 @@ def method(
         if owner is not None and owner.function.__module__ != function.__module__:
             raise InputError(f"{owner.function.__module__} already declares a method {name!r}; rename yours")
         takes_graph = "graph" in inspect.signature(function).parameters
-        traits = (reference, cost, kinds, symmetric, hops, rim, totals, cypher, needs, trials, learns)
+        traits = (
+            reference,
+            cost,
+            kinds,
+            symmetric,
+            hops,
+            rim,
+            totals,
+            cypher,
+            needs,
+            trials,
+            linear_in,
+            learns,
+        )
         _declared[name] = Method(function, parameters_of(function), takes_graph, *traits)
         return function
 

@@ -41,7 +41,7 @@ class Scorer:
     note: str | None = None
     """Anything else that the user should be told with the result."""
     out_of_reach: float = 0.0
-    """What `pairs` gives for a pair that `rows` leaves out."""
+    """What `pairs` gives for a pair that `rows` leaves out. Minus infinity if that varies."""
     block_work: int = 2**22
     """The most `work` that a block should hold. It bounds memory."""
 

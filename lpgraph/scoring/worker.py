@@ -62,15 +62,19 @@ class Worker:
         sources = self.sources(nodes)
         parts, rows = [], 0
         for part in self.lists(sources, request):
-            parts.append(part.keyed(self.keys))
+            parts.append(part)
             rows += len(part.targets)
             require_memory(
                 rows * BYTES_PER_ROW, "the result", "lower top_k, ask for fewer nodes, or use write"
             )
-        return self._answer(Lists.join(parts), request)
+        return self._answer(Lists.join(parts, self.keys), request)
 
     def score(self, sources: Array, targets: Array, request: Request) -> Answer[Floats]:
-        pairs = self.keys.sources.require(sources), self.keys.targets.require(targets)
+        pairs = blocks.side_by_side(
+            len(sources),
+            lambda: self.keys.sources.require(sources),
+            lambda: self.keys.targets.require(targets),
+        )
         return self._answer(self.scorer(request).score_pairs(*pairs), request)
 
     def top_links(self, request: Request) -> Answer[Lists]:

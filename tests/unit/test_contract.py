@@ -88,7 +88,7 @@ def test_rows_ignore_load_order_loops_and_threads(spec, monkeypatch):
     graph = read([*reversed(links), (3, 3, 1.0)], kind)
     pd.testing.assert_frame_equal(graph.predict(method=str(spec)), expected, check_exact=True)
 
-    scorer = graph._worker(None).scorer(Request(spec))
+    scorer = graph._whole().scorer(Request(spec))
     ends = np.array([0, 1], np.int32), np.array([7, 9], np.int32)
     assert list(pickle.loads(pickle.dumps(scorer)).pairs(*ends)) == list(scorer.pairs(*ends))
 

@@ -14,6 +14,8 @@ from lpgraph.scoring.shapes.neighbourhood import Neighbourhood
 class MutualInformation(Scorer):
     """What the common neighbours tell of a link, less its self-information, which depends on the degrees."""
 
+    out_of_reach = -np.inf
+
     def __init__(self, graph: Topology) -> None:
         from lpgraph.kernels.information import link_information, mean_among_neighbours
 

@@ -10,7 +10,7 @@ from lpgraph.core import quantities
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats, Ints, unsigned
 from lpgraph.core.topology import Topology
-from lpgraph.scoring.formula import Call, Expression, Formula, nodes_of, parts
+from lpgraph.scoring.formula import Call, Expression, Formula, nodes_of, parts, vanishes
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.programs import Compiler, evaluate
@@ -38,7 +38,11 @@ class Neighbourhood(Scorer):
         self.ends_in_terms = {node for node in "xy" if any(nodes_of(name) == {node} for name in in_terms)}
         self.terms = [compiler.program(term, self.inner) for term in formula.terms]
         self.final = compiler.program(formula.tree, [Call("sum", (term,)) for term in formula.terms])
+        self.out_of_reach = 0.0 if vanishes(formula.tree) else -np.inf
         self.products = compiler.products()
+        factors = (values for product in self.products or () for values in (product.first, product.second))
+        moderate = all(np.abs(values).max(initial=0) < 1e100 for values in factors)
+        self.one_sum = moderate and isinstance(formula.tree, Call) and formula.tree.name == "sum"
         self.block_work = max(2**20, graph.size)
 
     def work(self, sources: Ints) -> Floats:
@@ -48,11 +52,14 @@ class Neighbourhood(Scorer):
         return self.work(sources) / (FUSED_GAIN if self.products else 1)
 
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
-        from lpgraph.kernels.neighbourhood import top
+        from lpgraph.kernels.neighbourhood import top, top_sum
 
         if self.products is None:
             return super().top(sources, k, allowed)
-        best = top(self.links, self.limit, self.products, self.final, unsigned(sources), allowed, k)
+        if self.one_sum:
+            best = top_sum(self.links, self.limit, self.products, unsigned(sources), allowed, k)
+        else:
+            best = top(self.links, self.limit, self.products, self.final, unsigned(sources), allowed, k)
         return Lists.from_kernel(sources, best)
 
     def rows(self, sources: Ints) -> csr_array:
@@ -74,7 +81,7 @@ class Neighbourhood(Scorer):
         return slice(None)
 
     def pair_work(self, sources: Ints, targets: Ints) -> Floats:
-        return 1 + quantities.degrees(self.graph, self.formula.directed)[sources] / 8
+        return (1 + quantities.degrees(self.graph, self.formula.directed) / 8).take(sources)
 
     def explain(self, source: int, target: int) -> Evidence:
         xs, ys = unsigned(np.array([source])), unsigned(np.array([target]))

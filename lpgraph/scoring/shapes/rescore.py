@@ -15,6 +15,8 @@ from lpgraph.scoring.scorer import Evidence, Scorer, best_of
 class Rescore(Scorer):
     """The reach is the union of each cheap scorer's best `size` targets. Given pairs are scored exactly."""
 
+    out_of_reach = -np.inf
+
     def __init__(self, scorer: Scorer, cheap: Sequence[Scorer], size: int, chosen_by: str) -> None:
         super().__init__(scorer.graph)
         self.scorer, self.cheap, self.size = scorer, cheap, min(size, max(scorer.graph.size, 1))
@@ -41,6 +43,9 @@ class Rescore(Scorer):
 
     def pairs(self, sources: Ints, targets: Ints) -> Floats:
         return self.scorer.pairs(sources, targets)
+
+    def score_pairs(self, sources: Ints, targets: Ints) -> Floats:
+        return self.scorer.score_pairs(sources, targets)
 
     def explain(self, source: int, target: int) -> Evidence:
         return self.scorer.explain(source, target)
