@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import block_array, csr_array
 
 from lpgraph.core import quantities
-from lpgraph.core.arrays import Floats
+from lpgraph.core.arrays import Floats, Ints
 from lpgraph.core.blas import one_blas_thread
 from lpgraph.core.errors import LpgraphError
 from lpgraph.core.progress import progress
@@ -99,6 +99,28 @@ def perron(graph: Topology, weighted: bool = False) -> Perron:
     return Perron(vector[np.argsort(order)], settled)
 
 
+def even_power_limit(graph: Topology) -> tuple[Floats, Ints]:
+    """v and groups such that A^2t over its Frobenius norm tends to v[x] v[y] within a group, else to 0."""
+    from scipy.sparse.csgraph import connected_components
+
+    links, components, nodes = (
+        quantities.adjacency(graph),
+        quantities.components(graph),
+        np.arange(graph.size),
+    )
+    if not links.nnz:
+        return np.zeros(graph.size), nodes
+    vector, settled = perron(graph)
+    if not settled:
+        raise _not_converged()
+    values = np.bincount(components, vector * (links @ vector)) / np.bincount(components, vector**2)
+    leading = values[components] >= values.max() * (1 - 1e-10)
+    # Even walks join the nodes that share a component of the double cover: one side, if it is bipartite.
+    groups = connected_components(block_array([[None, links], [links, None]]), directed=False)[1][nodes]
+    norms = np.sqrt(np.bincount(groups, vector**2)[groups] * np.sqrt(len(np.unique(groups[leading]))))
+    return vector * leading * quantities.inverse(norms), np.where(leading, groups, -1 - nodes)
+
+
 def _goes_dense(size: int, count: int) -> bool:
     return size <= max(DENSE_NODES, 6 * count)
 
@@ -109,8 +131,12 @@ def _lanczos(matrix: csr_array, count: int, which: str, start: Floats, tol: floa
     try:
         values, vectors = eigsh(matrix, count, which=which, v0=start, maxiter=MOST_RESTARTS, tol=tol)
     except ArpackError as error:
-        raise LpgraphError(
-            "the leading eigenvalues did not converge, as on a long chain or grid, where they lie too "
-            "close together; use a method that needs none, such as random_walk_restart"
-        ) from error
+        raise _not_converged() from error
     return values, vectors
+
+
+def _not_converged() -> LpgraphError:
+    return LpgraphError(
+        "the leading eigenvalues did not converge, as on a long chain or grid, where they lie too close "
+        "together; use a method that needs none, such as random_walk_restart"
+    )

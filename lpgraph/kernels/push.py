@@ -1,113 +1,112 @@
-"""Rows of (I - N)^-1 for a non-negative N, roughly, from a bounded amount of work near each source."""
+"""Sums over walks of any length, roughly, from a bounded amount of work near each source.
+
+What has arrived at a node waits there as its residual, and already counts towards its score. Round by
+round, the residuals that are worth most for their number of arcs are pushed one step on.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from lpgraph.core.allowed import Allowed
-from lpgraph.core.arrays import Array, Floats
-from lpgraph.kernels import kernel
-from lpgraph.kernels.iteration import Sparse
+from lpgraph.core.arrays import Array, Csr, Floats
+from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels.accumulator import Accumulator, add_row, drain, mark_known, new_accumulator
+from lpgraph.kernels.batches import prefetch_rows
 from lpgraph.kernels.selection import Best, keep_best, new_best
 
-# Each round pushes the residuals down to this share of the largest.
-ROUND = 0.2
+INNER, URGENCY, A, B = range(4)
+# Each round pushes the residuals down to this share of the most urgent.
+ROUND = 0.25
 
 
 class Pushes(NamedTuple):
-    matrix: Sparse
-    urgency: Floats
-    """For each node, what a unit of its residual is worth for each arc that pushing it follows."""
-    a: Floats
-    b: Floats
-    """A score is an entry times a[x] b[y] + b[x] a[y]."""
+    links: Csr
+    weights: Floats
+    """A weight per arc, or empty."""
+    nodes: Floats
+    """A row per node: its factor inside a walk, the worth of its residual, and its two factors as an end."""
     budget: int
     """How many arcs to follow after the first two steps, which are always complete."""
 
 
 class Front(NamedTuple):
-    """The touched nodes in the order of arrival, which keeps their numbers together in the cache."""
+    """Arrays beside the list of touched nodes, and then those of a round's pushes."""
 
-    place: Array
-    """For each node of the graph, 1 more than its place here, or 0."""
-    nodes: Array
-    residuals: Floats
     pushed: Floats
     urgency: Floats
+    worth: Floats
+    chosen: Array
+    senders: Array
+    amounts: Floats
 
 
 @kernel
-def _new_front(size: int) -> Front:
-    places = size + 2
-    return Front(
-        np.zeros(size, np.uint32),
-        np.empty(places, np.uint32),
-        np.zeros(places),
-        np.zeros(places),
-        np.empty(places),
-    )
+def _new_front(size: int) -> tuple[Front, Accumulator]:
+    numbers, nodes = np.empty((4, size + 1)), np.empty((2, size + 1), np.uint32)
+    return Front(numbers[0], numbers[1], numbers[2], nodes[0], nodes[1], numbers[3]), new_accumulator(size)
 
 
-@kernel
-def _push_from(pushes: Pushes, x: int, front: Front) -> int:
-    """Fill the front from place 1 up to the place that is returned, with the scores in `pushed`."""
-    (indptr, indices, values), a, b = pushes.matrix, pushes.a, pushes.b
-    place, nodes, residuals, pushed, urgency = front
-    one = np.uint32(1)
-    place[x], nodes[1], residuals[1], pushed[1] = one, x, 1.0, 0.0
-    end, rated, left, bar, rounds = np.uint64(2), np.uint64(1), pushes.budget, 0.0, 0
+@inlined
+def _push_from(pushes: Pushes, x: int, front: Front, residuals: Accumulator) -> int:
+    """List the touched nodes, x first, with the sums that are no longer residuals. Give their number."""
+    links, weights, nodes, budget = pushes
+    pushed, urgency, worth, chosen, senders, amounts = front
+    sums, _, touched = residuals
+    sums[x], touched[0] = 0.0, x
+    count = add_row(residuals, np.int64(1), links, x, 1.0, weights)
+    rated, left, first = np.uint64(0), budget, True
     while left > 0:
-        for i in range(rated, end):
-            urgency[i] = pushes.urgency[nodes[i]]
-            pushed[i] = 0.0
-        rated = end
-        if rounds >= 2:
-            bar = 0.0
-            for i in range(np.uint64(1), rated):
-                bar = max(bar, residuals[i] * urgency[i])
-            bar *= ROUND
-            if bar == 0.0:
-                break
-        for i in range(np.uint64(1), rated):
-            amount = residuals[i]
-            if amount * urgency[i] <= bar:
-                continue
-            residuals[i] = 0.0
-            pushed[i] += amount
-            start, stop = np.uint64(indptr[nodes[i]]), np.uint64(indptr[nodes[i] + one])
-            for arc in range(start, stop):
-                y = indices[arc]
-                known = place[y]
-                at = np.uint64(known) if known else end
-                place[y], nodes[end] = at, y
-                end += np.uint64(known == 0)
-                residuals[at] += amount * values[arc]
-            if rounds >= 2:
-                left -= np.int64(stop - start)
-                if left < -pushes.budget:
-                    break
-        left -= np.int64(rated) // 8
-        rounds += 1
-    for i in range(np.uint64(1), end):
-        y = nodes[i]
-        pushed[i] = ((pushed[i] if i < rated else 0.0) + residuals[i]) * (a[x] * b[y] + b[x] * a[y])
-        residuals[i] = 0.0
-    return int(np.int64(end))
+        for i in range(rated, np.uint64(count)):
+            urgency[i], pushed[i] = nodes[touched[i], URGENCY], 0.0
+        rated, bar = np.uint64(count), 0.0
+        for i in range(rated):
+            worth[i] = sums[touched[i]] * urgency[i]
+            bar = max(bar, worth[i])
+        if bar == 0.0:
+            break
+        bar, found = 0.0 if first else bar * ROUND, np.uint64(0)
+        for i in range(rated):
+            chosen[found] = i
+            found += np.uint64(worth[i] > bar)
+        taken = np.uint64(0)
+        while taken < found and left > -budget:
+            z = touched[chosen[taken]]
+            senders[taken], amounts[taken] = z, sums[z]
+            left -= 0 if first else np.int64(links.indptr[z + 1] - links.indptr[z])
+            taken += np.uint64(1)
+        for i in range(taken):
+            pushed[chosen[i]] += amounts[i]
+            sums[senders[i]] = 0.0
+            amounts[i] *= nodes[senders[i], INNER]
+        for i in range(taken):
+            prefetch_rows(links, senders[:taken], i)
+            count = add_row(residuals, count, links, senders[i], amounts[i], weights)
+        left, first = left - (0 if first else 1 + count // 8), False
+    for i in range(rated, np.uint64(count)):
+        pushed[i] = 0.0
+    return int(count)
+
+
+@inlined
+def _finish(pushes: Pushes, x: int, front: Front, residuals: Accumulator, count: int, scores: Floats) -> None:
+    nodes = pushes.nodes
+    drain(residuals, count, scores)
+    for i in range(np.uint64(count)):
+        y = residuals.touched[i]
+        scores[i] = (scores[i] + front.pushed[i]) * (nodes[x, A] * nodes[y, B] + nodes[x, B] * nodes[y, A])
 
 
 @kernel
 def top(pushes: Pushes, sources: Array, allowed: Allowed, k: int) -> Best:
-    indptr, indices = allowed.known
-    best, front = new_best(len(sources), k), _new_front(len(pushes.a))
-    place, nodes, _, scores, _ = front
-    filled = np.int64(0)
+    front, residuals = _new_front(len(pushes.nodes))
+    best, scores, filled = new_best(len(sources), k), front.worth, np.int64(0)
     for row, x in enumerate(sources):
-        end = _push_from(pushes, x, front)
-        for y in indices[indptr[x] : indptr[x + 1]]:
-            scores[place[y]] = -np.inf
-        for y in nodes[1:end]:
-            place[y] = 0
-        best[0][row] = keep_best(x, nodes[2:], scores[2:], end - 2, allowed, k, best, filled)
+        count = _push_from(pushes, x, front, residuals)
+        mark_known(residuals, allowed.known, x, -np.inf)
+        _finish(pushes, x, front, residuals, count, scores)
+        mark_known(residuals, allowed.known, x, -0.0)
+        best[0][row] = keep_best(x, residuals.touched, scores, count, allowed, k, best, filled)
         filled += best[0][row]
     return best
 
@@ -115,13 +114,12 @@ def top(pushes: Pushes, sources: Array, allowed: Allowed, k: int) -> Best:
 @kernel
 def rows(pushes: Pushes, sources: Array, most: int) -> tuple[Floats, Array, Array]:
     """The parts of a CSR matrix, which has at `most` this many entries."""
-    front = _new_front(len(pushes.a))
+    front, residuals = _new_front(len(pushes.nodes))
     scores, targets, starts = np.empty(most), np.empty(most, np.int32), np.zeros(len(sources) + 1, np.int32)
-    filled = 0
     for row, x in enumerate(sources):
-        for i in range(1, _push_from(pushes, x, front)):
-            targets[filled], scores[filled] = front.nodes[i], front.pushed[i]
-            front.place[front.nodes[i]] = 0
-            filled += 1
-        starts[row + 1] = filled
-    return scores[:filled], targets[:filled], starts
+        count = _push_from(pushes, x, front, residuals)
+        _finish(pushes, x, front, residuals, count, scores[starts[row] :])
+        for i in range(count):
+            targets[starts[row] + i] = residuals.touched[i]
+        starts[row + 1] = starts[row] + count
+    return scores[: starts[-1]], targets[: starts[-1]], starts

@@ -10,9 +10,19 @@ import numpy as np
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import kernel
-from lpgraph.kernels.accumulator import Accumulator, add_row, drain, mark_known, new_accumulator
-from lpgraph.kernels.selection import Best, keep_best, new_best
+from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels.accumulator import (
+    Accumulator,
+    add_row,
+    drain,
+    keep_best_sums,
+    mark_known,
+    new_accumulator,
+    new_sieve,
+    spread_row,
+)
+from lpgraph.kernels.batches import prefetch_rows
+from lpgraph.kernels.selection import Best, new_best
 
 
 class Walks(NamedTuple):
@@ -38,7 +48,7 @@ def new_senders(size: int) -> tuple[Senders, Accumulator]:
     return Senders(np.empty(size + 1, np.uint32), np.empty(size + 1)), new_accumulator(size)
 
 
-@kernel
+@inlined
 def _spread(walks: Walks, senders: Senders, start: int, stop: int, onto: Accumulator, count: int) -> int:
     links, weights, nodes, amounts = walks.links, walks.weights, senders.nodes, senders.amounts
     for i in range(start, stop):
@@ -46,7 +56,7 @@ def _spread(walks: Walks, senders: Senders, start: int, stop: int, onto: Accumul
     return count
 
 
-@kernel
+@inlined
 def find_senders(walks: Walks, x: int, senders: Senders, accumulator: Accumulator) -> int:
     """List the senders for a source, and say how many there are."""
     nodes, amounts = senders
@@ -65,9 +75,9 @@ def find_senders(walks: Walks, x: int, senders: Senders, accumulator: Accumulato
     count = zero
     for length in range(len(walks.by_length) - 1, 0, -1):  # Horner's rule: shorter walks set out later
         count = _spread(walks, senders, zero, count, accumulator, zero)
-        for i in range(count):
-            z = touched[i]
-            nodes[i], amounts[i], sums[z] = z, sums[z] * walks.inner[z], -0.0
+        drain(accumulator, count, amounts)
+        for i in range(np.uint64(count)):
+            nodes[i], amounts[i] = touched[i], amounts[i] * walks.inner[touched[i]]
         if not np.isnan(walks.by_length[length]):
             nodes[count], amounts[count] = x, walks.by_length[length]
             count += 1
@@ -77,15 +87,15 @@ def find_senders(walks: Walks, x: int, senders: Senders, accumulator: Accumulato
 @kernel
 def top(walks: Walks, sources: Array, allowed: Allowed, k: int) -> Best:
     senders, accumulator = new_senders(len(walks.inner))
-    best, scores = new_best(len(sources), k), np.empty(len(walks.inner))
-    filled = zero = np.int64(0)
+    links, best, sieve = walks.links, new_best(len(sources), k), new_sieve(len(walks.inner))
+    filled = np.int64(0)
     for row, x in enumerate(sources):
-        count = find_senders(walks, x, senders, accumulator)
-        mark_known(accumulator, allowed.known, x, 0.0)
-        count = _spread(walks, senders, zero, count, accumulator, zero)
-        drain(accumulator, count, scores)
+        nodes = senders.nodes[: find_senders(walks, x, senders, accumulator)]
+        for i in range(np.uint64(len(nodes))):
+            prefetch_rows(links, nodes, i)
+            spread_row(accumulator, links, nodes[i], senders.amounts[i], walks.weights)
         mark_known(accumulator, allowed.known, x, -0.0)
-        best[0][row] = keep_best(x, accumulator.touched, scores, count, allowed, k, best, filled)
+        best[0][row] = keep_best_sums(accumulator, sieve, links, nodes, x, allowed, k, best, filled)
         filled += best[0][row]
     return best
 

@@ -1,15 +1,19 @@
-"""Quasi-local methods: the score of a pair comes from the walks of a few steps between them."""
+"""Methods that score a pair by the short walks between them, or by the shortest."""
 
 import math
 from typing import Annotated
+
+import numpy as np
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Floats
 from lpgraph.core.topology import Kind, Topology
 from lpgraph.methods.local import ra_cni
 from lpgraph.scoring.method import ANY_KIND, ONE_SIDED, method
-from lpgraph.scoring.parameters import Grid, Range
+from lpgraph.scoring.parameters import Count, Grid, Range
 from lpgraph.scoring.scorer import Scorer
+from lpgraph.scoring.shapes.distance import Distance
+from lpgraph.scoring.shapes.hebb import Hebb
 from lpgraph.scoring.shapes.neighbourhood import Neighbourhood
 from lpgraph.scoring.shapes.series import Series, Sum
 
@@ -151,3 +155,43 @@ def l3(graph: Topology) -> Scorer:
     It suits networks where unlike nodes link, such as proteins, or users and items.
     """
     return Series(graph, {3: 1.0}, _even_split(graph) ** 0.5, paths=True)
+
+
+PER_PAIR = "two-step paths of each candidate"
+
+
+@method(reference="Cannistraci laboratory code", cost=PER_PAIR, kinds=ANY_KIND, hops=3, rim=False)
+def ch2_l3(graph: Topology) -> Scorer:
+    """Cannistraci-Hebb: favours three-step paths whose inner nodes link to those of other such paths.
+
+    Each pair is worked out on its own, so a large network needs `shortlist`.
+    """
+    return Hebb(graph, reward=True)
+
+
+@method(reference="Cannistraci laboratory code", cost=PER_PAIR, kinds=ANY_KIND, hops=3, rim=False)
+def ch3_l3(graph: Topology) -> Scorer:
+    """`ch2_l3`, counting only the penalty for links that lead away from the paths."""
+    return Hebb(graph, reward=False)
+
+
+@method(
+    reference="Liben-Nowell 2005",
+    cost="a search to the nearest candidates",
+    kinds=lambda max_depth: _kinds(max_depth or 3),
+    hops=lambda max_depth: max_depth,
+    rim=False,
+)
+def negated_shortest_path(graph: Topology, max_depth: Count | None = None) -> Scorer:
+    """Minus the number of steps between the two, or minus the node count if no path is within `max_depth`."""
+    distances = np.arange(1.0, min(max_depth or graph.size, graph.size) + 1)
+    return Distance(graph, -distances, out_of_reach=-float(quantities.node_count(graph)))
+
+
+@method(reference="NetworkX", cost="a search to the nearest candidates", kinds=ANY_KIND)
+def common_neighbor_centrality(
+    graph: Topology, alpha: Annotated[float, Range(at_least=0, at_most=1), Grid(0.5, 0.8, 0.95)] = 0.8
+) -> Scorer:
+    """`alpha` times the common neighbours, plus the rest times the node count over the distance."""
+    closeness = quantities.node_count(graph) / np.arange(1.0, graph.size + 1)
+    return Distance(graph, (1 - alpha) * closeness, per_common=alpha)

@@ -8,12 +8,14 @@ from lpgraph.core import quantities, spectrum
 from lpgraph.core.arrays import Floats
 from lpgraph.core.errors import InputError
 from lpgraph.core.topology import Topology
-from lpgraph.scoring.method import ANY_KIND, method
-from lpgraph.scoring.parameters import Grid, Range
+from lpgraph.scoring.method import ANY_KIND, Needs, method
+from lpgraph.scoring.parameters import Count, Grid, Range
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.columns import sparse
+from lpgraph.scoring.shapes.columns import MOST_SETUP_SECONDS, require_time, sparse
 from lpgraph.scoring.shapes.push import Push
+from lpgraph.scoring.shapes.salsa import Salsa
 from lpgraph.scoring.shapes.solve import Ridge, Solve
+from lpgraph.scoring.shapes.stepping import SimRank, StoppedWalk
 
 SOLVE = "tens of passes over all links"
 Continuation = Annotated[float, Range(above=0, below=1), Grid(0.15, 0.5, 0.7, 0.85)]
@@ -33,10 +35,9 @@ def _resolvent(
     ones = np.ones(graph.size)
     links = quantities.adjacency(graph, False, True) if weighted else quantities.neighbours(graph)
     scale = quantities.inverse(np.sqrt(diagonal * ones))
-    matrix, ends = sparse(links, damping * scale, scale), (a * ones, b * ones)
     if approximate:
-        return Push(graph, matrix, ends, quantities.inverse(np.sqrt(quantities.degrees(graph))))
-    solve = Solve(graph, matrix, ends)
+        return Push(graph, links, damping * scale**2, (damping * a * scale, b * scale))
+    solve = Solve(graph, sparse(links, damping * scale, scale), (a * ones, b * ones))
     solve.way_out = "pass approximate=True"
     return solve
 
@@ -138,3 +139,56 @@ def linear_optimization(
     A larger `alpha` fits the known links more closely; it is worth tuning. It follows the arcs' direction.
     """
     return Ridge(graph, alpha)
+
+
+@method(reference="Pearson 1905", cost="some passes over all links", kinds=ANY_KIND, symmetric=False)
+def random_walk(
+    graph: Topology,
+    tol: Annotated[float, Range(at_least=0), Grid(0.01, 0.001, 0.0001)] = 0.001,
+    max_steps: Annotated[int, Range(at_least=1, at_most=10_000)] = 150,
+    lazy: bool = True,
+    weighted: bool = False,
+) -> Scorer:
+    """The chance that a walker from the source is at the target, once a step changes that little.
+
+    It stops when the squared changes add up to less than `tol`; the true limit forgets the source. A `lazy`
+    walker may also stay put. The survey prints the other kind, which oscillates on bipartite graphs.
+    """
+    return StoppedWalk(graph, tol, max_steps, lazy, weighted)
+
+
+def _simrank_needs(graph: Topology, iterations: int, approximate: bool) -> Needs:
+    seconds = 0 if approximate else SimRank.seconds(graph, iterations)
+    require_time(seconds, f"simrank on {graph.size:,} nodes", "pass approximate=True", MOST_SETUP_SECONDS)
+    return Needs(256.0 * graph.size * (iterations + 3), seconds, "lower iterations")
+
+
+@method(reference="Jeh and Widom 2002", cost="ten passes over all links", needs=_simrank_needs)
+def simrank(
+    graph: Topology,
+    decay: Annotated[float, Range(above=0, below=1), Grid(0.2, 0.5, 0.8)] = 0.8,
+    iterations: Annotated[int, Range(at_least=1, at_most=50)] = 5,
+    directed: bool = False,
+    approximate: bool = False,
+) -> Scorer:
+    """Two nodes are similar if their neighbours are, or with `directed` their followers.
+
+    It is exact up to some tens of thousands of nodes. The survey ran it with `decay=0.001, iterations=3`,
+    which ranks almost as `local_lhn` does.
+    """
+    return SimRank(graph, decay, iterations, directed, approximate)
+
+
+@method(reference="Gupta et al. 2013", cost="hundreds of passes over all links", symmetric=False)
+def wtf_salsa(
+    graph: Topology,
+    circle: Annotated[Count, Grid(50, 500)] = 500,
+    restart: Annotated[float, Range(above=0, at_most=1), Grid(0.2, 0.5)] = 0.2,
+    approximate: bool = False,
+) -> Scorer:
+    """Twitter's Who To Follow: whom the user's circle of trust follows, weighed by SALSA.
+
+    The circle is the `circle` nodes of highest personalised PageRank along the arcs. The two stages are the
+    published design, and the details are ours.
+    """
+    return Salsa(graph, circle, restart, approximate)

@@ -23,6 +23,8 @@ ARCS_PER_NODE = 8
 # Rough, and fixed so that the same work is refused on every machine.
 SECONDS_PER_ARC = 4e-10
 MOST_SECONDS = 3600
+# Work that comes before the first source has a lower limit, since even one source waits for it.
+MOST_SETUP_SECONDS = 360
 
 
 class Columns(Scorer):
@@ -156,13 +158,21 @@ def times(matrix: "Sparse", block: Floats) -> Floats:
     return out
 
 
+def sums_of_squares(block: Floats) -> Floats:
+    from lpgraph.kernels.iteration import sum_squares
+
+    sums = new_block(1, by_lane(block).shape[1])
+    sum_squares(block, sums)
+    return sums.ravel()
+
+
 def arrivals(matrix: "Sparse", before: Floats, source: int, target: int, score: float) -> Evidence:
     """A score shared among the terms of the target's row of `matrix` times `before`.
 
-    What comes straight from the source is left to the remainder.
+    What comes straight from the source, or stays at the target, is left to the remainder.
     """
     arcs = slice(matrix.indptr[target], matrix.indptr[target + 1])
     nodes = matrix.indices[arcs]
     shares = matrix.values[arcs] * before[nodes]
-    shown = (shares != 0) & (nodes != source) & (shares.sum() != 0)
+    shown = (shares != 0) & (nodes != source) & (nodes != target) & (shares.sum() != 0)
     return Evidence(nodes[shown].tolist(), score * (shares[shown] / shares.sum()))

@@ -1,40 +1,41 @@
 """The approximate form of `Solve`, whose cost per source does not grow with the graph."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.allowed import Allowed
-from lpgraph.core.arrays import Floats, Ints, unsigned
+from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer
-from lpgraph.scoring.shapes.columns import arrivals
-
-if TYPE_CHECKING:
-    from lpgraph.kernels.iteration import Sparse
+from lpgraph.scoring.shapes.columns import arrivals, sparse
 
 BUDGET = 2000
 FUSED_GAIN = 16
 
 
 class Push(Scorer):
-    """Rows of (I - N)^-1 with `ends` as in `Columns`. Scores are too low, and far pairs get 0."""
+    """The sum over all walks of their weights and `inner` of the nodes between, times `ends` as in `Columns`.
+
+    Scores are too low, and far pairs get 0.
+    """
 
     def __init__(
         self,
         graph: Topology,
-        matrix: "Sparse",
+        links: csr_array,
+        inner: Floats,
         ends: tuple[Floats, Floats],
-        urgency: Floats,
         budget: int = BUDGET,
     ) -> None:
         from lpgraph.kernels.push import Pushes
 
         super().__init__(graph)
-        self.pushes = Pushes(matrix, urgency, *ends, budget)
+        self.links, self.inner, self.ends = links, inner, ends
+        urgency = np.sqrt(inner * quantities.inverse(quantities.row_sizes(links).astype(float)))
+        weights = np.empty(0) if links.dtype == bool else links.data
+        self.pushes = Pushes(Csr.of(links), weights, np.column_stack([inner, urgency, *ends]), budget)
         self.approximate = (
             f"beyond two steps, only the heaviest walks were followed, about {budget:,} links for each source"
         )
@@ -60,7 +61,7 @@ class Push(Scorer):
         return csr_array(parts, shape=(len(sources), self.graph.size))
 
     def explain(self, source: int, target: int) -> Evidence:
-        matrix, _, a, b, _ = self.pushes
-        scores = self.rows(np.array([source])).toarray().ravel()
-        entries = scores * quantities.inverse(a[source] * b + b[source] * a)
-        return arrivals(matrix, entries, source, target, scores[target])
+        (a, b), scores = self.ends, self.rows(np.array([source])).toarray().ravel()
+        sent = scores * quantities.inverse(a[source] * b + b[source] * a) * self.inner
+        sent[source] += 1
+        return arrivals(sparse(self.links), sent, source, target, scores[target])

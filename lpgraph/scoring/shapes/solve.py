@@ -17,7 +17,16 @@ from lpgraph.core.errors import LpgraphError
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, best_of
-from lpgraph.scoring.shapes.columns import Columns, arrivals, by_lane, indicators, new_block, sparse, times
+from lpgraph.scoring.shapes.columns import (
+    Columns,
+    arrivals,
+    by_lane,
+    indicators,
+    new_block,
+    sparse,
+    sums_of_squares,
+    times,
+)
 
 if TYPE_CHECKING:
     from lpgraph.kernels.iteration import Sparse
@@ -71,14 +80,6 @@ class Solver:
         solution = by_lane(self.solution)
         touched = (solution != 0) | (by_lane(self.state.residual) != 0)
         return np.asarray(np.where(touched, np.abs(solution), np.inf).min(axis=0, initial=np.inf))
-
-
-def sums_of_squares(block: Floats) -> Floats:
-    from lpgraph.kernels.iteration import sum_squares
-
-    sums = new_block(1, by_lane(block).shape[1])
-    sum_squares(block, sums)
-    return sums.ravel()
 
 
 class Solve(Columns):

@@ -1,0 +1,101 @@
+"""The few scores that need a dense matrix."""
+
+from functools import partial
+from types import SimpleNamespace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lpgraph.core import quantities
+from lpgraph.core.arrays import Floats, Ints
+from lpgraph.core.blas import one_blas_thread
+from lpgraph.core.progress import progress
+from lpgraph.core.topology import Topology
+from lpgraph.scoring import blocks
+from lpgraph.scoring.scorer import Evidence, Scorer
+
+TILE = 256
+# Rough, for one core.
+SECONDS_PER_FLOP = 4e-11
+ONE_BY_ONE = SimpleNamespace(block_work=1)
+"""Makes `blocks.run` give each unit of work a block of its own."""
+
+
+def tiles(size: int) -> list[slice]:
+    return [slice(start, min(start + TILE, size)) for start in range(0, size, TILE)]
+
+
+def inverse_seconds(size: float) -> float:
+    return size**3 * SECONDS_PER_FLOP
+
+
+def invert(matrix: Floats) -> None:
+    """Replace a positive definite matrix with its inverse, by sweeping its lower triangle a tile at a time.
+
+    Unlike one call to LAPACK it needs no second matrix, shows progress, stops on Ctrl-C, and gives the same
+    bits on any number of threads.
+    """
+    spans = tiles(len(matrix))
+
+    def update(column: Floats, swept: Floats, _: object, numbers: Ints) -> None:
+        for rows in map(spans.__getitem__, numbers):
+            matrix[rows, : rows.stop] -= swept[rows] @ column[: rows.stop].T
+
+    with one_blas_thread(), progress("Inverting a matrix", len(spans)) as advance:
+        for pivot in spans:
+            column = np.vstack([matrix[pivot, : pivot.start].T, matrix[pivot.start :, pivot]])
+            corner = np.linalg.inv(column[pivot])
+            swept = np.linalg.solve(column[pivot], column.T).T
+            numbers = np.arange(len(spans))[::-1]
+            list(blocks.run(ONE_BY_ONE, partial(update, column, swept), (numbers,), work=np.ones(len(spans))))
+            swept[pivot] = -(corner + corner.T) / 2
+            matrix[pivot, : pivot.start], matrix[pivot.start :, pivot] = (
+                swept[: pivot.start].T,
+                swept[pivot.start :],
+            )
+            advance(1)
+    for rows in spans:
+        matrix[: rows.start, rows] = matrix[rows, : rows.start].T
+    np.negative(matrix, out=matrix)
+
+
+class Dense(Scorer):
+    """Scores that are already a dense matrix."""
+
+    def __init__(self, graph: Topology, scores: Floats) -> None:
+        super().__init__(graph)
+        self.scores = scores
+
+    def rows(self, sources: Ints) -> Floats:
+        return self.scores[sources]
+
+    def pairs(self, sources: Ints, targets: Ints) -> Floats:
+        return self.scores[sources, targets]
+
+
+class Ease(Scorer):
+    """A B, where B says how much having one target tells of having another."""
+
+    def __init__(self, graph: Topology, l2: float) -> None:
+        super().__init__(graph)
+        self.targets = np.flatnonzero(quantities.in_degrees(graph))
+        self.columns = np.full(graph.size, -1)
+        self.columns[self.targets] = np.arange(len(self.targets))
+        self.has: csr_array = quantities.adjacency(graph, True)[:, self.targets]
+        self.tells, held_by = np.empty((len(self.targets),) * 2), self.has.T.tocsr()
+        for rows in tiles(len(self.targets)):
+            self.tells[rows] = (held_by[rows] @ self.has).toarray()
+        np.fill_diagonal(self.tells, self.tells.diagonal() + l2)
+        invert(self.tells)
+        self.tells /= -self.tells.diagonal().copy()
+        np.fill_diagonal(self.tells, 0.0)
+
+    def rows(self, sources: Ints) -> Floats:
+        rows, scores = np.full((len(sources), self.graph.size), -np.inf), self.has[sources] @ self.tells
+        rows[:, self.targets] = np.where(scores == 0, -np.inf, scores)
+        return rows
+
+    def explain(self, source: int, target: int) -> Evidence:
+        own = self.has[[source]].indices if self.columns[target] >= 0 else self.targets[:0]
+        own = own[self.tells[own, self.columns[target]] != 0]
+        return Evidence(self.targets[own].tolist(), self.tells[own, self.columns[target]])
