@@ -1,0 +1,107 @@
+"""The model of `auto`: a logistic regression, and a layer of rectified units that corrects it.
+
+Both are fitted with each example's chance of being drawn as an offset to its log-odds. That undoes the
+sampling as inverse-probability weights would, with less noise (Fithian and Hastie 2014).
+"""
+
+import numpy as np
+from scipy.special import expit
+
+from lpgraph.core.arrays import Array, Floats
+from lpgraph.scoring.learning.examples import Examples
+from lpgraph.scoring.learning.learned import Model
+
+RIDGE = 3.0
+NEWTON_ROWS = 50_000
+UNITS = 64
+EPOCHS = 6
+BATCH = 256
+RATE = 0.01
+DECAY = 0.1
+
+
+class Perceptron(Model):
+    def __init__(self, examples: Examples, seed: int) -> None:
+        from lpgraph.kernels.perceptron import Layers
+
+        random = np.random.default_rng(seed)
+        columns, linked, chance = examples.take(random.permutation(len(examples.linked)))
+        sample = np.abs(columns[:, :NEWTON_ROWS])
+        units = [np.quantile(row[row > 0], 0.1) if row.any() else 1 for row in sample]
+        self.units = np.maximum(units, 1e-12).astype(np.float32)[:, None]
+        self.mean, self.spread = np.zeros_like(self.units), np.ones_like(self.units)
+        squashed = self._inputs(columns[:, :NEWTON_ROWS])[: len(columns)]
+        self.mean, self.spread = (
+            squashed.mean(axis=1, keepdims=True),
+            squashed.std(axis=1, keepdims=True) + 1e-3,
+        )
+
+        inputs, offsets = np.ascontiguousarray(self._inputs(columns).T), -np.log(chance).astype(np.float32)
+        linear = _regress(inputs[:NEWTON_ROWS], linked[:NEWTON_ROWS], offsets[:NEWTON_ROWS])
+        inner, outer = _descend(inputs, linked, offsets + inputs @ linear, random)
+        self.layers = Layers(np.vstack([linear, inner.T]), np.append(np.float32(1), outer))
+
+    def log_odds(self, columns: Array) -> Floats:
+        from lpgraph.kernels.perceptron import forward
+
+        return forward(self.layers, self._inputs(columns))
+
+    def _inputs(self, columns: Array) -> Array:
+        """Standardised signed logarithms, then a 1, then zeros up to a multiple of four."""
+        inputs = np.zeros((len(columns) // 4 * 4 + 4, columns.shape[1]), np.float32)
+        inputs[len(columns)] = 1
+        for row, values, unit, mean, spread in zip(
+            inputs, columns, self.units, self.mean, self.spread, strict=False
+        ):
+            row[:] = (np.copysign(np.log(1 + np.abs(values) / unit), values) - mean) / spread
+        return inputs
+
+
+def _regress(inputs: Array, linked: Array, offsets: Array) -> Array:
+    """Ridge logistic regression by Newton's method, which halves a step that does not help."""
+
+    def loss(weights: Floats) -> float:
+        log_odds = inputs @ weights.astype(np.float32) + offsets
+        errors = np.logaddexp(0, np.where(linked, -log_odds, log_odds))
+        return float(errors.sum(dtype=np.float64) + ridge @ weights**2 / 2)
+
+    constant = (inputs == 1).all(axis=0)
+    ridge, weights = np.where(constant, 1e-3, RIDGE), constant * -float(offsets.mean())
+    now = loss(weights)
+    for _ in range(30):
+        chances = expit(inputs @ weights.astype(np.float32) + offsets)
+        scaled = inputs * np.sqrt(chances * (1 - chances))[:, None]
+        step = np.linalg.solve(
+            scaled.T @ scaled + np.diag(ridge), (chances - linked) @ inputs + ridge * weights
+        )
+        before = now
+        while (now := loss(weights - step)) > before and np.abs(step).max() > 1e-6:
+            step /= 2
+        weights -= step
+        if before - now < 1e-3 * now:
+            break
+    return np.asarray(weights, dtype=np.float32)
+
+
+def _descend(
+    inputs: Array, linked: Array, offsets: Array, random: np.random.Generator
+) -> tuple[Array, Array]:
+    """The weights of the hidden layer, by Adam with weight decay and a rate that falls to 0."""
+    count, width = inputs.shape
+    weights = random.standard_normal((width + 1, UNITS), np.float32) / width**0.5
+    inner, outer = weights[:-1], weights[-1]
+    outer[:] = 0
+    slope, mean, square = np.zeros((3, *weights.shape), np.float32)
+    starts = np.concatenate([random.permutation(np.arange(0, count, BATCH)) for _ in range(EPOCHS)])
+    for step, start in enumerate(starts.tolist(), 1):
+        rows = slice(start, start + BATCH)
+        hidden = np.maximum(inputs[rows] @ inner, 0)
+        errors = expit(hidden @ outer + offsets[rows]) - linked[rows]
+        slope[:-1] = ((inputs[rows].T * errors) @ np.sign(hidden)) * outer
+        slope[-1] = errors @ hidden
+        mean += 0.1 * (slope - mean)
+        square += 0.01 * (slope * slope - square)
+        rate = RATE * min(step / 20, 1.01 - step / len(starts))
+        weights -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-6) + DECAY * weights)
+        weights[np.abs(weights) < 1e-12] = 0  # subnormal numbers are slow
+    return inner, outer
