@@ -17,12 +17,13 @@ WITH * WHERE CASE WHEN {{ test }} THEN {{ refuse(message) }} IS NULL ELSE true E
   coalesce(CASE WHEN {{ key }} IS :: STRING THEN "'" + {{ key }} + "'" ELSE toString({{ key }}) END, 'None')
 {%- endmacro %}
 
+{# Not min(held): Neo4j 5.26 plans that as an optional match, which also nulls the imported variables. #}
 {% macro _held_once(keys, variables, side) %}
   {% set repeated = 'repeated_target' if side else 'repeated' %}
 CALL ({{ variables }}) {
   MATCH {{ net.node('holder', side, net.key('holder', side) ~ ' IN ' ~ keys) }}
   WITH {{ net.key('holder', side) }} AS held, count(*) AS holders WHERE holders > 1
-  RETURN min(held) AS {{ repeated }}
+  RETURN collect(held)[0] AS {{ repeated }}
 }
   {% set advice = ' as their ' ~ network.keys[side] ~ '; merge them, or choose a unique key' %}
 {{ refuse_if(repeated ~ ' IS NOT NULL', "'several nodes have ' + " ~ shown(repeated) ~ ' + ' ~ advice | literal) }}

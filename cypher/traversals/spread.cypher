@@ -14,7 +14,7 @@ CALL (front) {
   UNWIND front AS each
   WITH each[0] AS v, each[1] AS amount
   WITH amount, {{ net.neighbours('v', 'out') }} AS onward
-  WITH onward, amount{{ ' / size(onward)' if flow }} AS share
+  WITH onward, amount{{ ' / toFloat(size(onward))' if flow }} AS share
   UNWIND onward AS next
   WITH next, sum(share) AS total
   RETURN collect([next, total]) AS arrived
