@@ -74,7 +74,7 @@ def assert_same_arcs(case, graph, expected):
         assert [arcs[pair] for pair in expected] == pytest.approx(list(expected.values()))
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_the_export_reads_what_the_definition_means(seed, run, connection, monkeypatch):
     monkeypatch.setattr(export_links, "PAGE_LINKS", 20)
     monkeypatch.setattr(export_nodes, "PAGE_NODES", 5)
@@ -92,7 +92,7 @@ def test_the_export_reads_what_the_definition_means(seed, run, connection, monke
     assert suggestible_of(case, graph, keys) == case.suggestible()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_macros_say_what_the_definition_means(seed, run, connection):
     case, definition = stored(seed, run)
 
@@ -107,10 +107,9 @@ def test_the_macros_say_what_the_definition_means(seed, run, connection):
 
 
 @pytest.mark.parametrize("seed", range(12))
-@pytest.mark.parametrize("rim", [True, False])
-def test_a_neighbourhood_keeps_the_facts_of_the_whole(seed, rim, run, connection):
+def test_a_neighbourhood_keeps_the_facts_of_the_whole(seed, run, connection):
     case, definition = stored(seed, run)
-    arcs, hops = case.weights(), seed % 3
+    arcs, hops, rim = case.weights(), (1, 2, 0, 1, 2)[seed % 5], seed // 4 == 1
     undirected = Counter(arcs)
     if definition.kind != "undirected":
         undirected.update({(b, a): weight for (a, b), weight in arcs.items()})

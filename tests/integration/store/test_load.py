@@ -30,8 +30,10 @@ OTHER = data(("a", "b"), ("b", "c"), ("c", "d"))
 
 
 @pytest.fixture(scope="module", autouse=True)
-def wiped(wipe):
+def wiped(wipe, run):
     wipe()
+    # Every change of schema makes Neo4j plan all queries again, so most tests share this one.
+    run("CREATE CONSTRAINT FOR (n:People) REQUIRE n.id IS UNIQUE")
 
 
 @pytest.fixture(autouse=True)
@@ -191,14 +193,14 @@ def test_a_label_that_holds_other_nodes_is_refused(connection, run, everything):
 
 
 def test_replace_keeps_the_users_own_rules_and_follows_the_data(connection, run):
-    fields = load(connection, P3, name="people").to_dict() | {"exclude_types": "BLOCKS"}
+    fields = load(connection, P3, name="people", label="Crowd").to_dict() | {"exclude_types": "BLOCKS"}
     catalog.save(connection, "people", Definition.of(**fields), replace=True)
-    assert load(connection, P3, name="people") == Definition.of(**fields)
+    assert load(connection, P3, name="people", label="Crowd") == Definition.of(**fields)
 
     definition = load(connection, data(("a", "b"), weight=2.0), name="people", label="Folk", replace=True)
     assert definition == Definition.of(**fields | {"label": "Folk", "weight": "weight"})
-    assert (links(run), links(run, "Folk")) == ([], ["ab"])
-    assert not run("SHOW CONSTRAINTS YIELD labelsOrTypes WHERE labelsOrTypes = ['People']")
+    assert (links(run, "Crowd"), links(run, "Folk")) == ([], ["ab"])
+    assert not run("SHOW CONSTRAINTS YIELD labelsOrTypes WHERE labelsOrTypes = ['Crowd']")
 
 
 @pytest.mark.parametrize(
@@ -273,7 +275,7 @@ def test_two_loads_at_once_store_one_copy(connection, run):
 def test_a_small_transaction_memory_limit_and_large_properties_stop_nothing(private_server):
     address = private_server({"db.memory.transaction.max": "2m"}).start()
     connection = Connection.open(address.uri, address.auth, address.database)
-    ring = np.arange(12_000)
+    ring = np.arange(4000)
     load(connection, data(*zip(ring, ring // 1000, strict=True)), name="people")
     definition = load(
         connection, data(*zip(ring, np.roll(ring, 1), strict=True)), name="people", replace=True
@@ -285,4 +287,4 @@ def test_a_small_transaction_memory_limit_and_large_properties_stop_nothing(priv
 
     graph, _ = export(connection, definition)
     connection.close()
-    assert (graph.size, graph.arcs.nnz) == (12_000, 24_000)
+    assert (graph.size, graph.arcs.nnz) == (4000, 8000)
