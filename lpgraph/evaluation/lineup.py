@@ -1,7 +1,6 @@
 """The methods that are compared when the user names none."""
 
 from lpgraph.core.topology import Topology
-from lpgraph.scoring.method import all_methods
 from lpgraph.scoring.spec import Spec
 
 # Methods that go three steps, or over the whole network, cost about nodes times links.
@@ -26,7 +25,7 @@ def default_methods(graph: Topology) -> list[Spec]:
     cost = graph.size * graph.link_count
     names = _LOCAL[graph.kind] + _THREE_STEPS[graph.kind] * (cost <= THREE_STEPS_UP_TO)
     names += _GLOBAL * (cost <= GLOBAL_UP_TO)
-    specs = [Spec.default(graph.kind, graph.weighted), *(Spec(n) for n in names if n in all_methods())]
+    specs = [Spec.default(graph.kind, graph.weighted), *map(Spec, names)]
     if graph.weighted and "weighted" in specs[0].method.parameters:
         specs.append(Spec.of(specs[0], weighted=False))
     return [spec for spec in dict.fromkeys(specs) if graph.kind in spec.kinds]

@@ -69,6 +69,7 @@ def place(trial: Trial, sources: Ints, rows: csr_array) -> Block:
     hidden = trial.hidden[sources]
     owners = row_numbers(hidden)
     ranks = as_ranks(entries(rows, owners, hidden.indices, -np.inf))
+    ranks = ranks[np.lexsort((ranks, owners))]
     above, tied = place_hidden(
         unsigned(sources), Csr.of(rows), rows.data, Allowed.of(trial.graph), unsigned(hidden.indptr), ranks
     )

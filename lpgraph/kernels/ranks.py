@@ -1,7 +1,7 @@
 """Where hidden links stand among the allowed candidates, and what that is worth when ties fall at random.
 
-Levels are distinct `comparable` scores in ascending order. They cut all scores into bins: bin 2i + 1 is
-level i itself, and bin 2i lies just below it.
+Levels are `comparable` scores in ascending order. They cut all scores into bins: bin 2i + 1 is
+level i itself, and bin 2i lies just below it. Of equal levels, the last counts.
 """
 
 import math
@@ -24,7 +24,7 @@ def _bin(levels: Floats, rank: float) -> int:
     return 2 * low + int(rank >= levels[low]) + int(rank > levels[low])
 
 
-@kernel
+@inlined
 def _count_row(
     x: int, targets: Array, scores: Floats, allowed: Allowed, known_to: Array, levels: Floats, counts: Array
 ) -> None:
@@ -60,23 +60,23 @@ def place_hidden(
 ) -> tuple[Array, Array]:
     """For each hidden link, how many of its source's candidates are above it, and how many tie with it.
 
-    `hidden[starts[row]:starts[row + 1]]` are the `comparable` scores of a row's hidden links. One that
-    is out of reach has minus infinity, and gets a tie of 0.
+    `hidden[starts[row]:starts[row + 1]]` are the `comparable` scores of a row's hidden links, in
+    ascending order. One that is out of reach has minus infinity, and gets a tie of 0.
     """
     above, tied = np.zeros(len(hidden), np.int64), np.zeros(len(hidden), np.int64)
     known_to = np.full(len(allowed.known.indptr) - 1, -1, np.int32)
     for row, x in enumerate(sources):
-        own = hidden[starts[row] : starts[row + 1]]
-        if not len(own) or own.max() == -np.inf:
+        levels = hidden[starts[row] : starts[row + 1]]
+        if not len(levels) or levels[-1] == -np.inf:
             continue
-        levels = own if len(own) == 1 else np.unique(own)
         counts = np.zeros(2 * len(levels) + 1, np.int64)
         start, end = rows.indptr[row], rows.indptr[row + 1]
         _count_row(x, rows.indices[start:end], scores[start:end], allowed, known_to, levels, counts)
-        up_to = np.cumsum(counts)
+        for at in range(1, len(counts)):
+            counts[at] += counts[at - 1]
         for i in range(starts[row], starts[row + 1]):
             at = _bin(levels, hidden[i])
-            above[i], tied[i] = up_to[-1] - up_to[at], counts[at]
+            above[i], tied[i] = counts[-1] - counts[at], counts[at] - counts[at - 1]
     return above, tied
 
 
@@ -84,19 +84,17 @@ def place_hidden(
 def expected_lists(starts: Array, above: Array, tied: Array, k: int) -> tuple[Floats, Floats]:
     """Expected values for each source's best k, and the expected hits at each position over all sources.
 
-    The values are: hits; the sum of the precisions at the hits; that sum over the hits; the discounted
-    gain; and the reciprocal position of the first hit.
+    A source's links come best first. The values are: hits; the sum of the precisions at the hits; that
+    sum over the hits; the discounted gain; and the reciprocal position of the first hit.
     """
     values, by_position = np.zeros((len(starts) - 1, 5)), np.zeros(k)
     for row in range(len(starts) - 1):
-        listed = [
-            (above[i], tied[i]) for i in range(starts[row], starts[row + 1]) if tied[i] and above[i] < k
-        ]
-        listed.sort()
+        start, end = starts[row], starts[row + 1]
         before, out = 0, values[row]
-        while before < len(listed):
-            first, size = listed[before]
-            relevant = listed.count((first, size))
+        while start + before < end and tied[start + before] and above[start + before] < k:
+            first, size, relevant = above[start + before], tied[start + before], 0
+            for i in range(start + before, min(start + before + size, end)):
+                relevant += tied[i] > 0 and above[i] == first
             places = min(size, k - first)
             for position in range(first, first + places):
                 by_position[position] += relevant / size
@@ -109,7 +107,7 @@ def expected_lists(starts: Array, above: Array, tied: Array, k: int) -> tuple[Fl
     return values, by_position
 
 
-@kernel
+@inlined
 def _reciprocal_first(first: int, places: int, size: int, relevant: int) -> float:
     total, none_yet = 0.0, 1.0
     for step in range(min(places, size - relevant + 1)):
@@ -119,7 +117,7 @@ def _reciprocal_first(first: int, places: int, size: int, relevant: int) -> floa
     return total
 
 
-@kernel
+@inlined
 def _add_precisions(
     earlier: float, before: int, first: int, places: int, size: int, relevant: int
 ) -> tuple[float, float]:

@@ -4,6 +4,7 @@ Ties count at their expected value, as if they were broken at random.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
@@ -73,7 +74,7 @@ class Ranking:
 
 @dataclass(frozen=True, eq=False)
 class Places:
-    """Where each hidden link stands in the list of its source. One source's links are consecutive."""
+    """Where each hidden link stands in the list of its source. Sources are in ascending order."""
 
     sources: Ints
     above: Ints
@@ -83,7 +84,7 @@ class Places:
 
     @classmethod
     def join(cls, parts: "list[Places]") -> "Places":
-        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+        return cls(*map(np.concatenate, zip(*((p.sources, p.above, p.tied) for p in parts), strict=True)))
 
     @property
     def coverage(self) -> float:
@@ -92,7 +93,7 @@ class Places:
     @property
     def owners(self) -> Ints:
         """The sources that have a hidden link."""
-        return self.sources[self._starts()[:-1]]
+        return self.sources[self._starts[:-1]]
 
     def metrics(self, k: int) -> dict[str, float]:
         return {name: float(values.mean()) for name, values in self.by_source(k).items()}
@@ -100,7 +101,7 @@ class Places:
     def by_source(self, k: int) -> dict[str, Floats]:
         """Each of `LIST_METRICS`, for each of `owners`."""
         hits, precisions, per_hit, gain, reciprocal = self._expected(k)[0].T
-        relevant = np.diff(self._starts())
+        relevant = np.diff(self._starts)
         most = np.minimum(relevant, k)
         best_gain = np.cumsum(1 / np.log2(np.arange(most.max(initial=0)) + 2))[most - 1]
         values = (hits / k, hits / relevant, precisions / most, gain / best_gain, reciprocal, per_hit)
@@ -115,7 +116,15 @@ class Places:
         from lpgraph.kernels.ranks import expected_lists
 
         deepest = min(k, int((self.above + self.tied).max(initial=0)))
-        return expected_lists(self._starts(), self.above, self.tied, deepest)
+        return expected_lists(
+            self._starts, self.above[self._best_first], self.tied[self._best_first], deepest
+        )
 
+    @cached_property
+    def _best_first(self) -> Ints:
+        above = np.where(self.tied > 0, self.above, 2**32 - 1)
+        return np.argsort(self.sources.astype(np.int64) << 32 | above)
+
+    @cached_property
     def _starts(self) -> Ints:
         return np.flatnonzero(np.diff(self.sources, prepend=-1, append=-1))
