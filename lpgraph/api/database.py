@@ -12,7 +12,7 @@ from lpgraph.api.operating import Operating
 from lpgraph.core.errors import InputError
 from lpgraph.core.times import Duration, Moment
 from lpgraph.jobs.clear import forget_jobs
-from lpgraph.store import catalog
+from lpgraph.store import catalog, procedures
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
 from lpgraph.store.migrate import migrate
@@ -117,8 +117,11 @@ class Database(Operating):
         }
         catalog.check_name(name)
         definition = Definition.of(**fields)
-        if catalog.definitions(self._connection).get(name) != definition:
-            catalog.save(self._connection, name, self._verified(definition), replace)
+        saved = catalog.definitions(self._connection).get(name)
+        if saved != definition and saved is not None and replace:
+            procedures.redefine(self._connection, name, self._verified(definition))
+        elif saved != definition:
+            catalog.save(self._connection, name, self._verified(definition))
         return Network(self._connection, name, definition)
 
     def select(self, **definition: Any) -> Network:
@@ -174,6 +177,8 @@ class Database(Operating):
         dataset = read_dataset(data, **options)
         self._before_load()
         definition = load(self._connection, dataset, name=name, replace=replace, **names)
+        if replace:
+            procedures.refresh(self._connection, name)
         return Network(self._connection, name, definition)
 
     def forget(self, name: str) -> None:
@@ -185,6 +190,7 @@ class Database(Operating):
             The name of the network.
         """
         forget_jobs(self._connection, name)
+        procedures.uninstall(self._connection, name)
         catalog.remove(self._connection, name)
 
     def migrate(self) -> list[str]:
