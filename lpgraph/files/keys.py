@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -49,7 +50,8 @@ class KeyColumn:
         if self.is_text:
             return self.keys
         codes, distinct = pd.factorize(self.keys)
-        return np.take(np.array(list(map(str, distinct.tolist())), dtype=object), codes)
+        texts: Array = np.array(list(map(str, distinct.tolist())), dtype=object)[codes]
+        return texts
 
 
 def tidy(text: str) -> str:
@@ -93,11 +95,13 @@ def _note_stray_text(column: KeyColumn) -> None:
 def _typed(table: Table, cells: Array) -> Array:
     if cells.dtype == object and set(map(type, cells)) == {str}:
         return cells
-    keys = cells.tolist()
-    if set(map(type, keys)) <= {int} and all(abs(key) < 2**63 for key in keys):
+    keys: list[Any] = cells.tolist()
+    if set(map(type, keys)) <= {int} and all(key.bit_length() < 64 for key in keys):
         return np.array(keys, dtype=np.int64)
     for at, cell in enumerate(keys):
-        whole = isinstance(cell, float | np.floating) and abs(cell) < EXACT_FLOATS and cell == int(cell)
+        whole = (
+            isinstance(cell, float | np.floating) and abs(float(cell)) < EXACT_FLOATS and cell == int(cell)
+        )
         try:
             keys[at] = as_key(int(cell) if whole else cell)
         except InputError as error:
