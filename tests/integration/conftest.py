@@ -71,9 +71,10 @@ def wipe(run, driver, address, release):
             run(f"DROP CONSTRAINT {quote(row['name'])}")
         for row in run("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'"):
             run(f"DROP INDEX {quote(row['name'])}")
-        while release.apoc and run("SHOW PROCEDURES YIELD name WHERE name STARTS WITH 'custom.'"):
-            driver.execute_query("CALL apoc.custom.dropAll($name)", name=address.database, database_="system")
-            time.sleep(0.2)
+        drop = "CALL apoc.custom.dropAll($name)"
+        if release.apoc and driver.execute_query(drop, name=address.database, database_="system").records:
+            # APOC's next refresh leaves stubs that fail, which SHOW PROCEDURES lists until a restart.
+            time.sleep(1.5)
 
     return wipe
 
