@@ -11,7 +11,7 @@ from lpgraph.scoring.request import Request
 from lpgraph.store import catalog
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
-from lpgraph.store.export_around import find
+from lpgraph.store.export_around import find_seeds
 from lpgraph.store.jobs import Job, find_job, unknown_job
 from lpgraph.store.queries import quote
 
@@ -90,5 +90,5 @@ class Task:
         into = DEFAULT_TYPE if into is None else into
         quote(into)
         catalog.refuse_input_type(slot.connection, into, slot.definition)
-        find(slot.connection, slot.definition, nodes or (), 0)
+        find_seeds(slot.connection, slot.definition, nodes or (), ())
         return cls(slot, into, request, nodes)

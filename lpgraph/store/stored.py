@@ -10,7 +10,7 @@ from lpgraph.core.keys import Key
 from lpgraph.core.progress import progress
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
-from lpgraph.store.export_around import find
+from lpgraph.store.export_around import find_seeds
 from lpgraph.store.export_nodes import read_nodes
 from lpgraph.store.pages import read_pages
 from lpgraph.store.queries import render
@@ -43,7 +43,7 @@ def read_stored(
     top_k: int | None,
 ) -> Stored:
     """The lists of these sources in their order, or of all in key order."""
-    listed = None if keys is None else [find(connection, definition, keys, 0), np.empty(0, np.int64)]
+    listed = None if keys is None else find_seeds(connection, definition, keys, ())
     nodes = read_nodes(connection, definition, listed=listed)
     side = nodes.keys.sources
     sources = side.nodes if keys is None else side.require(keys)

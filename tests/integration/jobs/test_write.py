@@ -228,7 +228,8 @@ def test_a_misspelt_job_or_key_is_an_error(people):
         network.stored("nobody")
 
 
-def test_a_dry_run_writes_nothing_at_all(db, run, monkeypatch):
+def test_a_dry_run_writes_nothing_at_all(db, run, wipe, monkeypatch):
+    wipe()
     run("CREATE (:Person {id: 1})-[:KNOWS]->(:Person {id: 2})-[:KNOWS]->(:Person {id: 3})")
     network, before = db.select(label="Person", relationship="KNOWS"), run(EVERYTHING)
     result = network.write(job="trial", dry_run=True, max_intermediate_degree=5)
