@@ -3,9 +3,11 @@
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.spec import Spec
 
-# Methods that go three steps, or over the whole network, cost about nodes times links.
-THREE_STEPS_UP_TO = 1e10
+# Methods that go three steps, or over the whole network, cost up to nodes times links.
+THREE_STEPS_UP_TO = 1e9
 GLOBAL_UP_TO = 2e8
+LEARNED_UP_TO_LINKS = 250_000
+DENSE_UP_TO_NODES = 5_000
 
 _LOCAL = {
     "undirected": ["common_neighbors", "adamic_adar", "resource_allocation", "jaccard"],
@@ -17,15 +19,20 @@ _THREE_STEPS = {
     "directed": ["directed_propflow", "superposed_random_walk"],
     "two_sided": ["superposed_random_walk", "l3"],
 }
-_GLOBAL = ["katz", "random_walk_restart", "auto"]
 
 
 def default_methods(graph: Topology) -> list[Spec]:
     """What `predict` would use, and the strongest of each family that the network's size affords."""
-    cost = graph.size * graph.link_count
-    names = _LOCAL[graph.kind] + _THREE_STEPS[graph.kind] * (cost <= THREE_STEPS_UP_TO)
-    names += _GLOBAL * (cost <= GLOBAL_UP_TO)
+    cost, names = graph.size * graph.link_count, [*_LOCAL[graph.kind]]
+    if cost <= THREE_STEPS_UP_TO:
+        names += _THREE_STEPS[graph.kind]
+    if cost <= GLOBAL_UP_TO:
+        names += ["katz", "random_walk_restart"]
+        if graph.kind != "undirected" and graph.size <= DENSE_UP_TO_NODES:
+            names.append("ease")
+    if graph.link_count <= LEARNED_UP_TO_LINKS:
+        names.append("auto")
     specs = [Spec.default(graph.kind, graph.weighted), *map(Spec, names)]
     if graph.weighted and "weighted" in specs[0].method.parameters:
         specs.append(Spec.of(specs[0], weighted=False))
-    return [spec for spec in dict.fromkeys(specs) if graph.kind in spec.kinds]
+    return list(dict.fromkeys(specs))

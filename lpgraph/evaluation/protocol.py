@@ -1,6 +1,7 @@
 """The checked options of an evaluation, and the trials that they make of a network."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -133,15 +134,16 @@ class Protocol:
         return self.negatives[0][usable], self.negatives[1][usable]
 
     def _cut(self) -> float | None:
-        if self.split in (None, "folds", "holdout", "time"):
+        if self.split is None or self.split in ("folds", "holdout", "time"):
             return None
-        try:
-            typed = isinstance(self.split, str) and self.split.isdecimal()
-            return moment_seconds(float(str(self.split)) if typed else self.split or 0, "split")
-        except InputError:
-            raise InputError(
-                f"split is 'folds', 'holdout', 'time' or a date such as '2024-03-31', not {self.split!r}"
-            ) from None
+        moment = float(self.split) if isinstance(self.split, str) and self.split.isdecimal() else self.split
+        # A fraction was surely meant as a share of the links, not as the first second of 1970.
+        if not (isinstance(moment, float) and 0 < moment < 1):
+            with suppress(InputError):
+                return moment_seconds(moment, "split")
+        raise InputError(
+            f"split is 'folds', 'holdout', 'time' or a date such as '2024-03-31', not {self.split!r}"
+        )
 
 
 def as_time(seconds: float | None) -> pd.Timestamp:

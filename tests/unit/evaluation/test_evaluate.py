@@ -149,7 +149,7 @@ def test_the_default_set_holds_the_default_method_and_runs(links, options, caplo
 
 
 def test_a_large_network_gets_no_global_method():
-    path = pd.DataFrame({"source": np.arange(200_000), "target": np.arange(200_000) + 1})
+    path = pd.DataFrame({"source": np.arange(300_000), "target": np.arange(300_000) + 1})
     assert all(spec.formula for spec in default_methods(read_dataset(path).topology()[0]))
 
 
@@ -168,6 +168,7 @@ def test_a_default_method_that_cannot_run_is_left_out_and_a_named_one_fails(link
         ({"split": "time"}, "needs times"),
         ({"split": "2024-03-01"}, "needs times"),
         ({"split": "fold"}, "split is 'folds', 'holdout', 'time' or a date"),
+        ({"split": 0.2}, "split is 'folds'"),
         ({"folds": 1}, "folds must be a whole number, at least 2"),
         ({"folds": 500}, "too few to split; it takes 500"),
         ({"top_k": 0}, "top_k must be"),
