@@ -3,12 +3,12 @@
 A procedure's description marks it as lpgraph's and holds its method, so there is no other record.
 """
 
-import hashlib
 import logging
 import re
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from secrets import token_hex
 from typing import NamedTuple
 
 from lpgraph.core.errors import InputError, LpgraphError, ServerError
@@ -18,7 +18,7 @@ from lpgraph.scoring.spec import Spec
 from lpgraph.store import catalog
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
-from lpgraph.store.live.query import Query
+from lpgraph.store.live.query import Query, refusal_in
 from lpgraph.store.migrate import lock
 from lpgraph.store.queries import render
 
@@ -47,9 +47,9 @@ def install(connection: Connection, network: str, methods: Iterable[str] | None)
     with lock(connection, "procedures"):
         definition = catalog.fetch(connection, network)
         specs = (
-            dict(map(_named, methods)) if methods is not None else _suitable(definition) | procedures.ours()
+            dict(map(_named, methods)) if methods is not None else suitable(definition) | procedures.specs()
         )
-        procedures.change(definition, specs)
+        procedures.change(_queries(definition, specs))
     return {procedures.prefix + name: spec for name, spec in specs.items()}
 
 
@@ -68,12 +68,12 @@ def redefine(connection: Connection, network: str, definition: Definition) -> No
 def refresh(connection: Connection, network: str) -> None:
     """Bring the network's procedures, if it has any, into step with its saved definition."""
     procedures = _Procedures(connection, network)
-    if not procedures.ours():
+    if not procedures.specs():
         return
     with lock(connection, "procedures"):
-        definition, specs = catalog.fetch(connection, network), procedures.ours()
+        definition, specs = catalog.fetch(connection, network), procedures.specs()
         unsuited = [name for name, spec in specs.items() if definition.kind not in spec.kinds]
-        procedures.change(definition, specs | dict.fromkeys(unsuited))
+        procedures.change(_queries(definition, specs) | dict.fromkeys(unsuited))
     if unsuited:
         log.warning("removed the procedures that do not suit the new definition: %s", ", ".join(unsuited))
 
@@ -82,7 +82,7 @@ def uninstall(connection: Connection, network: str) -> None:
     """Remove the procedures that lpgraph installed for a network."""
     procedures = _Procedures(connection, network)
     if installed := procedures.methods():
-        procedures.replace(dict.fromkeys(installed))
+        procedures.change(dict.fromkeys(installed))
 
 
 class _Procedures:
@@ -102,25 +102,20 @@ class _Procedures:
 
     def methods(self) -> dict[str, str]:
         """The method of each procedure that lpgraph installed."""
-        found = {name: self._method(description) for name, description in self._visible().items()}
+        # A dropped procedure stays visible until a restart, but not every account may ask what is registered.
+        if not any(map(self._method, self._visible().values())):
+            return {}
+        found = {name: self._method(each.description) for name, each in self._registered().items()}
         return {name: method for name, method in found.items() if method}
 
-    def ours(self) -> dict[str, Spec]:
+    def specs(self) -> dict[str, Spec]:
         return {name: Spec.of(method) for name, method in self.methods().items()}
 
-    def change(self, definition: Definition, specs: Mapping[str, Spec | None]) -> None:
-        self.replace({name: spec and self._procedure(definition, spec) for name, spec in specs.items()})
-
-    def replace(self, wanted: Mapping[str, Procedure | None]) -> None:
+    def change(self, queries: Mapping[str, Query | None]) -> None:
         """Set these procedures, or drop those that are None, and wait. A failure puts the old ones back."""
         before = self._registered()
-        taken = self._visible() | {name: each.description for name, each in before.items()}
-        for name in wanted.keys() & taken.keys():
-            if not self._method(taken[name]):
-                raise InputError(
-                    f"{self.prefix}{name} exists, and lpgraph did not install it for this database; "
-                    "drop it, or install the method under another name, as in 'other=jaccard'"
-                )
+        self._refuse_taken(queries, before)
+        wanted = {name: query and self._procedure(query, before.get(name)) for name, query in queries.items()}
         touched = []
         try:
             for name, procedure in wanted.items():
@@ -134,10 +129,23 @@ class _Procedures:
                     self._set(name, before.get(name))
             raise
 
-    def _procedure(self, definition: Definition, spec: Spec) -> Procedure:
-        statement = Query.of(definition, spec, "procedure", "exclude", "min_score").text
-        version = hashlib.sha256(statement.encode()).hexdigest()[:12]
-        return Procedure(f"Suggests links by {spec} (lpgraph, {self.database}, {version})", statement)
+    def _refuse_taken(self, names: Iterable[str], registered: Mapping[str, Procedure]) -> None:
+        visible = self._visible()
+        for name in names:
+            in_any_database = _DESCRIPTION.fullmatch(visible.get(name) or "")
+            holder = registered[name].description if name in registered else in_any_database and visible[name]
+            if holder is not None and not self._method(holder):
+                raise InputError(
+                    f"{self.prefix}{name} exists, and lpgraph did not install it for this database; "
+                    "drop it, or install the method under another name, as in 'other=jaccard'"
+                )
+
+    def _procedure(self, query: Query, old: Procedure | None) -> Procedure:
+        spec, statement = query.spec, query.text
+        if old and (old.statement, self._method(old.description)) == (statement, str(spec)):
+            return old
+        # The token shows when this body has replaced the one before.
+        return Procedure(f"Suggests links by {spec} (lpgraph, {self.database}, {token_hex(4)})", statement)
 
     def _method(self, description: str | None) -> str | None:
         # Procedures' names are shared by all databases of a server.
@@ -164,11 +172,21 @@ class _Procedures:
             values |= {"signature": values["name"] + SIGNATURE, **procedure._asdict()}
             self.system.write(render("store/procedures/install"), values)
 
+    def _answers(self, name: str) -> bool:
+        try:
+            self.connection.read(render("store/procedures/probe", network=self.network, name=name))
+        except ServerError as error:
+            return refusal_in(error) is not None
+        return True
+
     def _wait(self, wanted: Mapping[str, Procedure | None]) -> None:
         deadline = time.monotonic() + WAIT_SECONDS
         while True:
             visible = self._visible()
-            if all(visible.get(name) == (each and each.description) for name, each in wanted.items()):
+            if all(
+                visible.get(name) == each.description if each else not self._answers(name)
+                for name, each in wanted.items()
+            ):
                 return
             if time.monotonic() > deadline:
                 raise ServerError(
@@ -178,6 +196,12 @@ class _Procedures:
             time.sleep(0.1)
 
 
+def _queries(definition: Definition, specs: Mapping[str, Spec]) -> dict[str, Query | None]:
+    return {
+        name: Query.of(definition, spec, "procedure", "exclude", "min_score") for name, spec in specs.items()
+    }
+
+
 def _named(method: str) -> tuple[str, Spec]:
     """From a method string, which may start with `name=`."""
     match = _NAMED.fullmatch(method) if isinstance(method, str) else None
@@ -185,7 +209,7 @@ def _named(method: str) -> tuple[str, Spec]:
     return catalog.check_name(match[1] if match else spec.name, "procedure"), spec
 
 
-def _suitable(definition: Definition) -> dict[str, Spec]:
+def suitable(definition: Definition) -> dict[str, Spec]:
     """Every method that has a Cypher form at its defaults, and runs on this kind of network."""
     specs = (
         Spec(name)

@@ -1,6 +1,5 @@
 """The engine that answers a request inside Neo4j, in one round trip."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
@@ -15,7 +14,7 @@ from lpgraph.scoring.request import Request
 from lpgraph.store.connection import Connection, Record
 from lpgraph.store.definition import Definition
 from lpgraph.store.failures import TimedOutError, TransactionMemoryError
-from lpgraph.store.live.query import REFUSAL, Query, Route
+from lpgraph.store.live.query import Query, Route, refusal_in
 from lpgraph.store.queries import render
 from lpgraph.store.verify import key_types
 
@@ -55,7 +54,7 @@ class Live:
             "min_score": None if request.min_score is None else comparable(request.min_score),
         }
         rows = self._run("lists", request, options, sources=nodes, top_k=min(request.top_k, LONGEST_LIST))
-        found = {source: (targets, scores) for source, targets, scores, _ in map(tuple.__iter__, rows)}
+        found = {source: (targets, scores) for source, targets, scores, _ in rows}
         _require(nodes, found)
         targets = [target for source in nodes for target in found[source][0]]
         lists = Lists(
@@ -87,8 +86,8 @@ class Live:
                 _too_large(request, "outgrew Neo4j's memory; ask for fewer nodes,")
             ) from error
         except ServerError as error:
-            if refusal := re.search(f'"{REFUSAL}(.*)"', str(error.__cause__)):
-                raise InputError(refusal[1]) from None
+            if refusal := refusal_in(error):
+                raise InputError(refusal) from None
             raise
 
 

@@ -1,10 +1,11 @@
 """One method's query on one network, for one of the routes by which it is run."""
 
 import functools
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from lpgraph.core.errors import InputError
+from lpgraph.core.errors import InputError, ServerError
 from lpgraph.core.links import bad_time, bad_weight
 from lpgraph.scoring.formula import Formula
 from lpgraph.scoring.method import Method
@@ -116,6 +117,12 @@ class Query:
                 same_tree = isinstance(changed.cypher, Formula) and changed.cypher.tree == self.form.tree
                 return same_tree and _values(changed) == self.values | {parameter.name: other}
         return False
+
+
+def refusal_in(error: ServerError) -> str | None:
+    """The message with which a query stopped itself, if it did."""
+    match = re.search(f'"{REFUSAL}(.*)"', str(error.__cause__))
+    return match[1] if match else None
 
 
 @functools.lru_cache(maxsize=256)
