@@ -4,21 +4,21 @@ Reads are not a snapshot. A link whose end was not among the nodes when they wer
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from lpgraph.core.arrays import Array, Mask
+from lpgraph.core.arrays import Array, Ints, Mask
 from lpgraph.core.errors import InputError
-from lpgraph.core.keys import Key, Keys, as_key
+from lpgraph.core.keys import Key, Keys
 from lpgraph.core.links import Decay, Links, weight_fault
 from lpgraph.core.topology import Rules, Topology, pattern
 from lpgraph.scoring.request import Request
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
-from lpgraph.store.export_around import find, read_whole, spread
+from lpgraph.store.export_around import find_seeds, read_whole, spread
 from lpgraph.store.export_links import LinkReader, across, heavier_way, joined
 from lpgraph.store.export_nodes import Nodes, column, read_nodes, tenant_codes
 from lpgraph.store.queries import render
@@ -80,46 +80,52 @@ def export_with_nodes(
     """
     if (around is None) != (hops is None):
         raise InputError("around and hops go together; give both, or neither for the whole network")
-    ((node_count, relationship_count, now),) = connection.read(
-        render("store/export/sizes", network=definition)
-    )
+    (sizes,) = connection.read(render("store/export/sizes", network=definition))
     if definition.half_life and definition.as_of is None:
-        definition = replace(definition, as_of=now)
-    columns = tuple(columns)
-    properties = tuple(dict.fromkeys([*columns, *filter(None, [definition.within])]))
+        definition = replace(definition, as_of=sizes["now"])
+    job = _Export(connection, definition, tuple(columns), sizes["relationships"] / max(sizes["nodes"], 1))
+    if around is not None and hops is not None and not (or_whole and totals):
+        seeds = find_seeds(connection, definition, around, around_targets)
+        most = WORTH_SEARCHING * sizes["nodes"] if or_whole else np.inf
+        if ball := spread(connection, definition, seeds, hops, most):
+            graph, nodes = job.part(*ball, rim=rim, totals=totals)
+            if not (or_whole and graph.weight_fault):
+                return graph, nodes
+    return job.whole()
 
-    def topology(nodes: Nodes, inner: Mask | None = None) -> Topology:
-        reader = LinkReader(connection, definition, nodes, relationship_count / max(node_count, 1), inner)
-        return _topology(reader, {name: _column(connection, definition, nodes, name) for name in columns})
 
-    if around is not None:
-        if isinstance(hops, bool) or not isinstance(hops, int | np.integer) or hops < 0:
-            raise InputError(f"hops must be a whole number, 0 or more, not {hops!r}")
-        sources, targets = [as_key(key) for key in around], [as_key(key) for key in around_targets]
-        by_side = [sources, targets] if definition.target_label else [sources + targets]
-        seeds = [find(connection, definition, keys, side) for side, keys in enumerate(by_side)]
-        found = spread(
-            connection, definition, seeds, hops, WORTH_SEARCHING * node_count if or_whole else np.inf
-        )
-        if found is not None:
-            reached, at_rim = found
-            nodes = read_nodes(connection, definition, properties, reached)
-            needed = rim | ~np.isin(nodes.ids, at_rim)
-            whole = read_whole(connection, definition, nodes, needed, totals)
-            part = replace(topology(nodes, None if rim else needed), whole=whole)
-            if (
-                whole.strengths is not None
-                and np.isnan(whole.strengths[needed]).any()
-                and not part.weight_fault
-            ):
-                fault = (
-                    "a link just outside this neighbourhood has no usable weight or time; `check` names it"
-                )
-                part = replace(part, weight_fault=fault)
-            if not (or_whole and part.weight_fault):
-                return part, nodes
-    nodes = read_nodes(connection, definition, properties)
-    return topology(nodes), nodes
+@dataclass(frozen=True)
+class _Export:
+    connection: Connection
+    definition: Definition
+    columns: tuple[str, ...]
+    links_per_node: float
+
+    def whole(self) -> tuple[Topology, Nodes]:
+        nodes = self._nodes(None)
+        return self._linked(nodes, None), nodes
+
+    def part(self, ids: list[Ints], at_rim: Ints, *, rim: bool, totals: bool) -> tuple[Topology, Nodes]:
+        nodes = self._nodes(ids)
+        needed = rim | ~np.isin(nodes.ids, at_rim)
+        whole = read_whole(self.connection, self.definition, nodes, needed, totals)
+        graph = self._linked(nodes, None if rim else needed)
+        fault = graph.weight_fault
+        if not fault and whole.strengths is not None and np.isnan(whole.strengths[needed]).any():
+            fault = "a link just outside this neighbourhood has no usable weight or time; `check` names it"
+        return replace(graph, whole=whole, weight_fault=fault), nodes
+
+    def _nodes(self, ids: list[Ints] | None) -> Nodes:
+        properties = tuple(dict.fromkeys([*self.columns, *filter(None, [self.definition.within])]))
+        return read_nodes(self.connection, self.definition, properties, ids)
+
+    def _linked(self, nodes: Nodes, inner: Mask | None) -> Topology:
+        for name in self.columns:
+            unseen = all(value is None for value in nodes.properties[name])
+            if unseen and (fault := absent_property(self.connection, name, self.definition.labels)):
+                raise fault
+        reader = LinkReader(self.connection, self.definition, nodes, self.links_per_node, inner)
+        return _topology(reader, {name: column(nodes.properties[name]) for name in self.columns})
 
 
 def _topology(reader: LinkReader, columns: dict[str, Array]) -> Topology:
@@ -168,12 +174,3 @@ def _barred(reader: LinkReader) -> csr_array | None:
     if definition.target_label:
         pairs = joined(across(pairs, reader.nodes.keys.targets.start))
     return pattern(len(reader.nodes), pairs.sources, pairs.targets, both_ways=not definition.target_label)
-
-
-def _column(connection: Connection, definition: Definition, nodes: Nodes, name: str) -> Array:
-    values = nodes.properties[name]
-    if all(value is None for value in values) and (
-        fault := absent_property(connection, name, definition.labels)
-    ):
-        raise fault
-    return column(values)

@@ -1,11 +1,11 @@
 """Finds the neighbourhood of some nodes, and the facts of the whole network that it cannot tell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from lpgraph.core.arrays import Floats, Ints, Mask
-from lpgraph.core.keys import Key, unknown_key
+from lpgraph.core.keys import Key, as_key, unknown_key
 from lpgraph.core.topology import Whole
 from lpgraph.store.connection import Connection, Record
 from lpgraph.store.definition import Definition
@@ -16,18 +16,12 @@ from lpgraph.store.queries import render
 PAGE_NODES = 5_000
 
 
-def find(connection: Connection, definition: Definition, keys: Sequence[Key], side: int) -> Ints:
-    """The ids of the nodes that have these keys. An unknown key is an error."""
-    if not keys:
-        return np.empty(0, dtype=np.int64)
-    ((ids, found),) = connection.read(
-        render("store/export/find", network=definition, side=side), {"keys": keys}
-    )
-    known = set(found)
-    for key in keys:
-        if key not in known:
-            raise unknown_key(key)
-    return np.unique(np.array(ids, dtype=np.int64))
+def find_seeds(
+    connection: Connection, definition: Definition, sources: Iterable[object], targets: Iterable[object]
+) -> list[Ints]:
+    """By side, the ids of the nodes that have these keys. An unknown key is an error."""
+    by_side = [sources, targets] if definition.target_label else [[*sources, *targets]]
+    return [_find(connection, definition, list(map(as_key, keys)), side) for side, keys in enumerate(by_side)]
 
 
 def spread(
@@ -69,6 +63,19 @@ def read_whole(
     return Whole(
         sum(counts), counts[-1], link_count, total_weight, degrees, strengths if definition.weighted else None
     )
+
+
+def _find(connection: Connection, definition: Definition, keys: Sequence[Key], side: int) -> Ints:
+    if not keys:
+        return np.empty(0, dtype=np.int64)
+    ((ids, found),) = connection.read(
+        render("store/export/find", network=definition, side=side), {"keys": keys}
+    )
+    known = set(found)
+    for key in keys:
+        if key not in known:
+            raise unknown_key(key)
+    return np.unique(np.array(ids, dtype=np.int64))
 
 
 def _step(connection: Connection, definition: Definition, ids: Ints, side: int) -> Ints:

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from lpgraph.core.arrays import Ints
+from lpgraph.core.arrays import Array, Ints
 from lpgraph.core.links import Links
 from lpgraph.core.progress import progress
 from lpgraph.store.connection import Connection, Execute
@@ -98,7 +98,7 @@ def _stage_links(
 
     def write(batch: slice) -> None:
         rows = order[batch]
-        columns = {"sources": ids[links.sources[rows]], "targets": ids[links.targets[rows]]}
+        columns: dict[str, Array] = {"sources": ids[links.sources[rows]], "targets": ids[links.targets[rows]]}
         columns |= {name: values[rows] for name, values in properties.items()}
         connection.write(query, {name: values.tolist() for name, values in columns.items()})
 
@@ -110,7 +110,7 @@ def _swap_some(execute: Execute, size: int) -> bool:
 
     def moved_all(old: str, new: str) -> bool:
         nonlocal size
-        size -= execute(render("store/load/relabel", old=old, new=new), {"size": size})[0]["count"]
+        size -= int(execute(render("store/load/relabel", old=old, new=new), {"size": size})[0]["count"])
         return size > 0
 
     for name, definition, _, retiring in execute(render("store/load/records")):

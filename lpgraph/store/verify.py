@@ -97,6 +97,7 @@ def _property_faults(
 
     # Each property, with the labels of which one must have it. No label stands for the relationships.
     on_links = (definition.through,) if definition.through else ()
+    wanted: list[tuple[str | None, tuple[str, ...]]]
     wanted = [(name, on_links) for name in (definition.weight, definition.time, *definition.link_where)]
     wanted += [(name, definition.labels[-1:]) for name in definition.candidate_where]
     wanted += [(definition.within, (label,)) for label in definition.labels]

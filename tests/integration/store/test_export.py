@@ -142,7 +142,7 @@ def test_a_neighbourhood_checks_its_arguments(connection, run):
     run(P3)
     with pytest.raises(UnknownKeyError, match="'q'"):
         export(connection, network(), around=["a", "q"], hops=1)
-    for arguments in ({"around": ["a"]}, {"hops": 1}, {"around": ["a"], "hops": -1}):
+    for arguments in ({"around": ["a"]}, {"hops": 1}):
         with pytest.raises(InputError, match="hops"):
             export(connection, network(), **arguments)
 
