@@ -11,7 +11,6 @@ import numpy as np
 from lpgraph.core import quantities
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Floats, Ints, Mask, comparable
-from lpgraph.core.keys import Keys
 from lpgraph.scoring import blocks
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Scorer
@@ -80,11 +79,11 @@ def best(scorer: Scorer, sources: Ints, count: int, allowed: Allowed, symmetric:
     return found.take(comparable(found.scores) >= allowed.floor)
 
 
-def weakest(scorer: Scorer, keys: Keys, count: int, symmetric: bool) -> Pairs:
+def weakest(scorer: Scorer, count: int, symmetric: bool, among: Mask | None = None) -> Pairs:
     starts, ends = quantities.distinct_links(scorer.graph)
-    keyed = np.zeros(scorer.graph.size, dtype=bool)
-    keyed[keys.sources.nodes] = keyed[keys.targets.nodes] = True
-    links = Pairs(starts, ends, np.zeros(len(starts))).take(keyed[starts] & keyed[ends])
+    links = Pairs(starts, ends, np.zeros(len(starts)))
+    if among is not None:
+        links = links.take(among[starts] & among[ends])
     if scorer.graph.kind == "undirected" and not symmetric:
         return _both_ways(scorer, links).first(count, sign=1)
     return links._replace(scores=scorer.score_pairs(links.sources, links.targets)).first(count, sign=1)

@@ -88,7 +88,9 @@ class Worker:
 
     def weak_links(self, request: Request) -> Answer[Lists]:
         symmetric = request.spec.symmetric(self.graph.kind)
-        found = overall.weakest(self.scorer(request), self.keys, request.top_k, symmetric)
+        keyed = np.zeros(self.graph.size, dtype=bool)
+        keyed[self.keys.sources.nodes] = keyed[self.keys.targets.nodes] = True
+        found = overall.weakest(self.scorer(request), request.top_k, symmetric, keyed)
         return self._answer(found.lists().keyed(self.keys), request)
 
     def explain(self, source: Key, target: Key, request: Request) -> Answer[Explanation]:

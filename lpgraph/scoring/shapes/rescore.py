@@ -21,7 +21,10 @@ class Rescore(Scorer):
         super().__init__(scorer.graph)
         self.scorer, self.cheap, self.size = scorer, cheap, min(size, max(scorer.graph.size, 1))
         shortlisted = f"only each source's best {size:,} candidates by {chosen_by} were scored"
-        self.approximate = "; ".join(filter(None, [shortlisted, scorer.approximate]))
+        self.approximate = (
+            "; ".join(filter(None, [shortlisted if size < scorer.graph.size else None, scorer.approximate]))
+            or None
+        )
         self.note, self.block_work = scorer.note, scorer.block_work
 
     def rows(self, sources: Ints, allowed: Allowed | None = None) -> csr_array:
