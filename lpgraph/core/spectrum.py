@@ -8,10 +8,11 @@ from scipy.sparse import block_array, csr_array
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Floats, Ints
 from lpgraph.core.blas import one_blas_thread
-from lpgraph.core.errors import LpgraphError
+from lpgraph.core.errors import InputError, LpgraphError
 from lpgraph.core.progress import progress
 from lpgraph.core.topology import Topology, memoised
 
+KATZ_BETA = 0.001
 DENSE_NODES = 400
 MOST_RESTARTS = 1000
 MOST_POWER_STEPS = 10_000
@@ -74,6 +75,17 @@ def eigenvalue_bound(graph: Topology, weighted: bool = False) -> float:
     if weighted and graph.weighted:
         return float(degrees.max(initial=0))
     return float(np.sqrt(quantities.two_step_paths(graph, False).max(initial=0)))
+
+
+def katz_beta(graph: Topology, beta: float | None, weighted: bool = False) -> float:
+    """A damping for which the sum over all walks converges: the given one, or by default a small one."""
+    wanted, share = (KATZ_BETA, 0.5) if beta is None else (beta, 1 - 1e-12)
+    if wanted * eigenvalue_bound(graph, weighted) < share:
+        return wanted
+    limit = 1 / largest_eigenvalue(graph, weighted)
+    if beta is not None and beta >= share * limit:
+        raise InputError(f"katz diverges with beta={beta:g}; on this network beta must be below {limit:.6g}")
+    return min(wanted, share * limit)
 
 
 @memoised

@@ -1,14 +1,17 @@
 """Sparse products and conjugate gradients on blocks: see `lanes`."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lpgraph.core.arrays import Array, Floats
-from lpgraph.kernels import inlined, kernel
-from lpgraph.kernels.lanes import load, repeated, store
+from lpgraph.kernels import kernel
+from lpgraph.kernels.batches import prefetch
+from lpgraph.kernels.lanes import WIDTH, load, repeated, store
 
-RESIDUAL, GOAL, SUM, STEP, FRESH, KEPT = range(6)
+RESIDUAL, GOAL, SUM, STEP, BUSY, KEPT = range(6)
+# How many arcs ahead a product asks for the row that it will need.
+AHEAD = 32
 
 
 class Sparse(NamedTuple):
@@ -19,32 +22,19 @@ class Sparse(NamedTuple):
     values: Floats
 
 
-class Gradients(NamedTuple):
-    """The state of conjugate gradients, as blocks."""
-
-    solution: Floats
-    residual: Floats
-    direction: Floats
-    image: Floats
-    between: Floats
-    """The product with the first of two factors."""
-    numbers: Floats
-    """An entry for each of `RESIDUAL` to `KEPT`. The residual and its goal are sums of squares."""
-
-
-@inlined
-def _row_times(indptr: Array, indices: Array, values: Floats, row: Any, block: Floats) -> Any:
-    total = repeated(block, 0.0)
-    for arc in range(np.uint64(indptr[row]), np.uint64(indptr[row + np.uint64(1)])):
-        total = total + repeated(block, values[arc]) * load(block, indices[arc])
-    return total
-
-
 @kernel
-def multiply(matrix: Sparse, block: Floats, out: Floats) -> None:
-    indptr, indices, values = matrix
+def multiply(indptr: Array, indices: Array, values: Floats, block: Floats, out: Floats) -> None:
+    """The product of some consecutive rows of a `Sparse`, given by their part of `indptr`."""
+    last = np.uint64(len(indices) - 1)
     for row in range(np.uint64(len(out))):
-        store(out, row, _row_times(indptr, indices, values, row, block))
+        total = repeated(block, 0.0)
+        for arc in range(np.uint64(indptr[row]), np.uint64(indptr[row + np.uint64(1)])):
+            if block.ndim == 2:
+                later = np.int64(indices[min(arc + np.uint64(AHEAD), last)]) * WIDTH
+                for line in range(0, WIDTH, 8):
+                    prefetch(block, later + line)
+            total = total + repeated(block, values[arc]) * load(block, indices[arc])
+        store(out, row, total)
 
 
 @kernel
@@ -56,46 +46,38 @@ def sum_squares(block: Floats, out: Floats) -> None:
 
 
 @kernel
-def descend(matrix: Sparse, first: Sparse, state: Gradients, most: int) -> int:
-    """Solve (I - N) u = b, where N is `matrix`, times `first` unless that has no rows.
+def descend(solution: Floats, residual: Floats, direction: Floats, image: Floats, numbers: Floats) -> bool:
+    """A step of conjugate gradients on (I - N) u = b, given the direction's `image` under N.
 
-    A lane rests once it meets its goal. Stop when all do or after `most` steps, and say how many were taken.
+    `numbers` is a block with an entry for each of `RESIDUAL` to `KEPT`, the first two as sums of squares.
+    A lane that meets its goal rests. Say whether any still does not.
     """
-    indptr, indices, values = matrix
-    solution, residual, direction, image, between, numbers = state
     lanes, size = numbers.reshape(len(numbers), -1), np.uint64(len(solution))
-    for taken in range(most):
-        busy = lanes[RESIDUAL] > lanes[GOAL]
-        if not busy.any():
-            return taken
-        if len(first.indptr):
-            multiply(first, direction, between)
-        factor = between if len(first.indptr) else direction
-        total = repeated(direction, 0.0)
-        for row in range(size):
-            along = load(direction, row)
-            product = along - _row_times(indptr, indices, values, row, factor)
-            store(image, row, product)
-            total = total + along * product
-        store(numbers, SUM, total)
-        for lane in range(len(busy)):
-            lanes[STEP, lane] = lanes[RESIDUAL, lane] / lanes[SUM, lane] if busy[lane] else 0.0
-        step, total = load(numbers, STEP), repeated(direction, 0.0)
-        for row in range(size):
-            left = load(residual, row) - step * load(image, row)
-            store(residual, row, left)
-            total = total + left * left
-        store(numbers, SUM, total)
-        for lane in range(len(busy)):
-            lanes[FRESH, lane] = busy[lane]
-            lanes[KEPT, lane] = lanes[SUM, lane] / lanes[RESIDUAL, lane] if busy[lane] else 1.0
-            lanes[RESIDUAL, lane] = lanes[SUM, lane]
-        fresh, kept = load(numbers, FRESH), load(numbers, KEPT)
-        for row in range(size):
-            along = load(direction, row)
-            store(solution, row, load(solution, row) + step * along)
-            store(direction, row, fresh * load(residual, row) + kept * along)
-    return most
+    total = repeated(direction, 0.0)
+    for row in range(size):
+        along = load(direction, row)
+        total = total + along * (along - load(image, row))
+    store(numbers, SUM, total)
+    for lane in range(lanes.shape[1]):
+        lanes[BUSY, lane] = lanes[RESIDUAL, lane] > lanes[GOAL, lane]
+        lanes[STEP, lane] = lanes[RESIDUAL, lane] / lanes[SUM, lane] if lanes[BUSY, lane] else 0.0
+    step, total = load(numbers, STEP), repeated(direction, 0.0)
+    for row in range(size):
+        left = load(residual, row) - step * (load(direction, row) - load(image, row))
+        store(residual, row, left)
+        total = total + left * left
+    store(numbers, SUM, total)
+    unfinished = False
+    for lane in range(lanes.shape[1]):
+        lanes[KEPT, lane] = lanes[SUM, lane] / lanes[RESIDUAL, lane] if lanes[BUSY, lane] else 1.0
+        lanes[RESIDUAL, lane] = lanes[SUM, lane]
+        unfinished |= lanes[RESIDUAL, lane] > lanes[GOAL, lane]
+    busy, kept = load(numbers, BUSY), load(numbers, KEPT)
+    for row in range(size):
+        along = load(direction, row)
+        store(solution, row, load(solution, row) + step * along)
+        store(direction, row, busy * load(residual, row) + kept * along)
+    return unfinished
 
 
 @kernel

@@ -12,7 +12,7 @@ from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
 from lpgraph.kernels import inlined, kernel
 from lpgraph.kernels.accumulator import Accumulator, add_row, drain, mark_known, new_accumulator
-from lpgraph.kernels.batches import prefetch_rows
+from lpgraph.kernels.batches import prefetch_rows, span
 from lpgraph.kernels.selection import Best, keep_best, new_best
 
 INNER, URGENCY, A, B = range(4)
@@ -28,6 +28,8 @@ class Pushes(NamedTuple):
     """A row per node: its factor inside a walk, the worth of its residual, and its two factors as an end."""
     budget: int
     """How many arcs to follow after the first two steps, which are always complete."""
+    gathering: int
+    """How many of the best candidates get one step more. It needs symmetric links, unless it is 0."""
 
 
 class Front(NamedTuple):
@@ -50,7 +52,7 @@ def _new_front(size: int) -> tuple[Front, Accumulator]:
 @inlined
 def _push_from(pushes: Pushes, x: int, front: Front, residuals: Accumulator) -> int:
     """List the touched nodes, x first, with the sums that are no longer residuals. Give their number."""
-    links, weights, nodes, budget = pushes
+    links, weights, nodes, budget, _ = pushes
     pushed, urgency, worth, chosen, senders, amounts = front
     sums, _, touched = residuals
     sums[x], touched[0] = 0.0, x
@@ -89,12 +91,42 @@ def _push_from(pushes: Pushes, x: int, front: Front, residuals: Accumulator) -> 
 
 
 @inlined
-def _finish(pushes: Pushes, x: int, front: Front, residuals: Accumulator, count: int, scores: Floats) -> None:
-    nodes = pushes.nodes
-    drain(residuals, count, scores)
+def _score(pushes: Pushes, x: int, front: Front, residuals: Accumulator, count: int, scores: Floats) -> None:
+    """Score the touched nodes. The best unlinked ones also gather what waits at their neighbours."""
+    (links, weights, nodes, _, gathering), (sums, _, touched) = pushes, residuals
+    ends, ranks, leaders = front.urgency, front.amounts, front.chosen
+    first = np.uint64(1 + links.indptr[x + 1] - links.indptr[x])
     for i in range(np.uint64(count)):
-        y = residuals.touched[i]
-        scores[i] = (scores[i] + front.pushed[i]) * (nodes[x, A] * nodes[y, B] + nodes[x, B] * nodes[y, A])
+        y = touched[i]
+        ends[i] = nodes[x, A] * nodes[y, B] + nodes[x, B] * nodes[y, A]
+        scores[i] = (sums[y] + front.pushed[i]) * ends[i]
+    bar = _cut(scores, first, np.uint64(count), gathering, ranks)
+    found = np.uint64(0)
+    for i in range(first, np.uint64(count)):
+        leaders[found], front.senders[found] = i, touched[i]
+        found += np.uint64(scores[i] > bar)
+    for j in range(found):
+        prefetch_rows(links, front.senders[:found], j)
+        total, (start, stop) = 0.0, span(links, front.senders[j])
+        for arc in range(start, stop):
+            z = links.indices[arc]
+            total += sums[z] * nodes[z, INNER] * (weights[arc] if len(weights) else 1.0)
+        scores[leaders[j]] += total * ends[leaders[j]]
+
+
+@inlined
+def _cut(scores: Floats, start: np.uint64, stop: np.uint64, wanted: int, best: Floats) -> float:
+    """The score that at most `wanted` exceed."""
+    for slot in range(wanted + 1):
+        best[slot] = 0.0
+    for i in range(start, stop):
+        if scores[i] > best[wanted]:
+            slot = wanted
+            while slot and best[slot - 1] < scores[i]:
+                best[slot] = best[slot - 1]
+                slot -= 1
+            best[slot] = scores[i]
+    return float(best[wanted] * (1 + 1e-9))
 
 
 @kernel
@@ -103,8 +135,11 @@ def top(pushes: Pushes, sources: Array, allowed: Allowed, k: int) -> Best:
     best, scores, filled = new_best(len(sources), k), front.worth, np.int64(0)
     for row, x in enumerate(sources):
         count = _push_from(pushes, x, front, residuals)
+        _score(pushes, x, front, residuals, count, scores)
         mark_known(residuals, allowed.known, x, -np.inf)
-        _finish(pushes, x, front, residuals, count, scores)
+        drain(residuals, count, front.amounts)
+        for i in range(np.uint64(count)):
+            scores[i] += min(front.amounts[i], 0.0)
         mark_known(residuals, allowed.known, x, -0.0)
         best[0][row] = keep_best(x, residuals.touched, scores, count, allowed, k, best, filled)
         filled += best[0][row]
@@ -118,7 +153,8 @@ def rows(pushes: Pushes, sources: Array, most: int) -> tuple[Floats, Array, Arra
     scores, targets, starts = np.empty(most), np.empty(most, np.int32), np.zeros(len(sources) + 1, np.int32)
     for row, x in enumerate(sources):
         count = _push_from(pushes, x, front, residuals)
-        _finish(pushes, x, front, residuals, count, scores[starts[row] :])
+        _score(pushes, x, front, residuals, count, scores[starts[row] :])
+        drain(residuals, count, front.amounts)
         for i in range(count):
             targets[starts[row] + i] = residuals.touched[i]
         starts[row + 1] = starts[row] + count

@@ -6,7 +6,6 @@ import numpy as np
 
 from lpgraph.core import quantities, spectrum
 from lpgraph.core.arrays import Floats
-from lpgraph.core.errors import InputError
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.method import ANY_KIND, Needs, method
 from lpgraph.scoring.parameters import Count, Grid, Range
@@ -19,7 +18,6 @@ from lpgraph.scoring.shapes.stepping import SimRank, StoppedWalk
 
 SOLVE = "tens of passes over all links"
 Continuation = Annotated[float, Range(above=0, below=1), Grid(0.15, 0.5, 0.7, 0.85)]
-KATZ_BETA = 0.001
 
 
 def _resolvent(
@@ -53,15 +51,7 @@ def katz(
 
     `beta` must be below 1 over the largest eigenvalue. By default it is 0.001, or half that limit if less.
     """
-    wanted, share = (KATZ_BETA, 0.5) if beta is None else (beta, 1 - 1e-12)
-    if wanted * spectrum.eigenvalue_bound(graph, weighted) >= share:
-        limit = 1 / spectrum.largest_eigenvalue(graph, weighted)
-        if beta is not None and beta >= share * limit:
-            raise InputError(
-                f"katz diverges with beta={beta:g}; on this network beta must be below {limit:.6g}"
-            )
-        wanted = min(wanted, share * limit)
-    return _resolvent(graph, wanted, 1.0, 0.5, 1.0, weighted, approximate)
+    return _resolvent(graph, spectrum.katz_beta(graph, beta, weighted), 1.0, 0.5, 1.0, weighted, approximate)
 
 
 @method(reference="Leicht, Holme and Newman 2006", cost=SOLVE, kinds=ANY_KIND)

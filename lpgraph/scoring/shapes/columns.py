@@ -12,12 +12,14 @@ from lpgraph.core.errors import TooLargeError
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer, best_of, entries
+from lpgraph.scoring.shapes.parallel import share
 
 if TYPE_CHECKING:
     from lpgraph.kernels.iteration import Sparse
 
 # Up to this many sources are quicker one by one than in a block with idle lanes.
 FEW_SOURCES = 3
+ARCS_PER_PART = 250_000
 # A pass spends about as long on a node as on this many arcs.
 ARCS_PER_NODE = 8
 # Rough, and fixed so that the same work is refused on every machine.
@@ -150,12 +152,24 @@ def sparse(matrix: csr_array, by_row: Floats | float = 1.0, by_column: Floats | 
     return Sparse(*Csr.of(matrix), scaled(*Csr.of(matrix), values, by_row * ones, by_column * ones))
 
 
-def times(matrix: "Sparse", block: Floats) -> Floats:
+def times(matrix: "Sparse", block: Floats, out: Floats | None = None) -> Floats:
+    """The product. For a lone source on a large graph, the threads share its rows."""
     from lpgraph.kernels.iteration import multiply
 
-    out = new_block(len(block), by_lane(block).shape[1])
-    multiply(matrix, block, out)
-    return out
+    indptr, indices, values = matrix
+    product = new_block(len(block), by_lane(block).shape[1]) if out is None else out
+    if block.ndim == 2 or len(indices) < 2 * ARCS_PER_PART:
+        multiply(indptr, indices, values, block, product)
+        return product
+    parts = len(indices) // ARCS_PER_PART
+    cuts = [*indptr.searchsorted(np.arange(parts, dtype=np.uint32) * (len(indices) // parts)), len(block)]
+
+    def part(number: int) -> None:
+        start, stop = cuts[number : number + 2]
+        multiply(indptr[start:], indices, values, block, product[start:stop])
+
+    share(part, parts)
+    return product
 
 
 def sums_of_squares(block: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """The few scores that need a dense matrix."""
 
 from functools import partial
-from types import SimpleNamespace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,14 +10,12 @@ from lpgraph.core.arrays import Floats, Ints
 from lpgraph.core.blas import one_blas_thread
 from lpgraph.core.progress import progress
 from lpgraph.core.topology import Topology
-from lpgraph.scoring import blocks
 from lpgraph.scoring.scorer import Evidence, Scorer
+from lpgraph.scoring.shapes.parallel import each
 
 TILE = 256
 # Rough, for one core.
 SECONDS_PER_FLOP = 4e-11
-ONE_BY_ONE = SimpleNamespace(block_work=1)
-"""Makes `blocks.run` give each unit of work a block of its own."""
 
 
 def tiles(size: int) -> list[slice]:
@@ -37,17 +34,16 @@ def invert(matrix: Floats) -> None:
     """
     spans = tiles(len(matrix))
 
-    def update(column: Floats, swept: Floats, _: object, numbers: Ints) -> None:
-        for rows in map(spans.__getitem__, numbers):
-            matrix[rows, : rows.stop] -= swept[rows] @ column[: rows.stop].T
+    def update(column: Floats, swept: Floats, number: int) -> None:
+        rows = spans[-1 - number]  # the longest first
+        matrix[rows, : rows.stop] -= swept[rows] @ column[: rows.stop].T
 
     with one_blas_thread(), progress("Inverting a matrix", len(spans)) as advance:
         for pivot in spans:
             column = np.vstack([matrix[pivot, : pivot.start].T, matrix[pivot.start :, pivot]])
             corner = np.linalg.inv(column[pivot])
             swept = np.linalg.solve(column[pivot], column.T).T
-            numbers = np.arange(len(spans))[::-1]
-            list(blocks.run(ONE_BY_ONE, partial(update, column, swept), (numbers,), work=np.ones(len(spans))))
+            list(each(partial(update, column, swept), len(spans)))
             swept[pivot] = -(corner + corner.T) / 2
             matrix[pivot, : pivot.start], matrix[pivot.start :, pivot] = (
                 swept[: pivot.start].T,

@@ -17,7 +17,7 @@ STEPS_PER_WORK = 32
 class Hebb(Scorer):
     def __init__(self, graph: Topology, reward: bool) -> None:
         super().__init__(graph)
-        self.reward, self.reach = reward, Series(graph, {3: 1.0})
+        self.reward, self.reach = reward, Series(graph, {3: 1.0}, paths=True)
         self.costs = 1 + quantities.two_step_paths(graph, False) / STEPS_PER_WORK
 
     def rows(self, sources: Ints) -> csr_array:

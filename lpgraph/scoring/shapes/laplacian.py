@@ -9,7 +9,6 @@ from lpgraph.core import quantities
 from lpgraph.core.arrays import Floats, Ints, positions
 from lpgraph.core.errors import LpgraphError, TooLargeError
 from lpgraph.core.topology import Topology
-from lpgraph.scoring import blocks
 from lpgraph.scoring.method import Needs
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.columns import (
@@ -21,8 +20,9 @@ from lpgraph.scoring.shapes.columns import (
     require_time,
     sparse,
 )
-from lpgraph.scoring.shapes.dense import ONE_BY_ONE, inverse_seconds, invert, tiles
+from lpgraph.scoring.shapes.dense import inverse_seconds, invert, tiles
 from lpgraph.scoring.shapes.factors import Factors
+from lpgraph.scoring.shapes.parallel import each
 from lpgraph.scoring.shapes.solve import TOLERANCE, Solver
 
 Measure = Literal["cosine", "conductance"]
@@ -209,16 +209,14 @@ class Sketched(Laplacian):
         incidence = csr_array((np.concatenate([roots, -roots]), at), shape=(graph.size, len(roots)))
         vectors = np.empty((graph.size, DIMENSIONS))
 
-        def fill(_: object, firsts: Ints) -> None:
-            for first in firsts:
-                random, currents = np.random.default_rng(first), new_block(graph.size, WIDTH)
-                for lane in range(WIDTH):
-                    currents[:, lane] = incidence @ random.choice([-1.0, 1.0], len(roots))
-                averages = self.links @ self.potentials(currents, SKETCH_TOLERANCE) * self.split[:, None]
-                vectors[:, first : first + WIDTH] = averages
+        def fill(number: int) -> None:
+            random, currents = np.random.default_rng(number), new_block(graph.size, WIDTH)
+            for lane in range(WIDTH):
+                currents[:, lane] = incidence @ random.choice([-1.0, 1.0], len(roots))
+            averages = self.links @ self.potentials(currents, SKETCH_TOLERANCE) * self.split[:, None]
+            vectors[:, number * WIDTH : (number + 1) * WIDTH] = averages
 
-        firsts = np.arange(0, DIMENSIONS, WIDTH)
-        list(blocks.run(ONE_BY_ONE, fill, (firsts,), work=np.ones(len(firsts)), description="Sketching"))
+        list(each(fill, DIMENSIONS // WIDTH, "Sketching"))
         self.far = Factors(graph, vectors, vectors)
         self.diagonal = np.einsum("ij,ij->i", vectors, vectors) + self.split - 2 * self.offsets
         self.block_work = self.far.block_work

@@ -1,14 +1,12 @@
 """The scorers behind `structural_perturbation`: the links, as the eigenvectors of most of them see them."""
 
 import math
-from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lpgraph.core import quantities, spectrum
-from lpgraph.core.arrays import Floats, Ints
+from lpgraph.core.arrays import Floats
 from lpgraph.core.blas import one_blas_thread
 from lpgraph.core.errors import TooLargeError
 from lpgraph.core.topology import Topology, pattern
@@ -16,15 +14,14 @@ from lpgraph.scoring import blocks
 from lpgraph.scoring.method import Needs
 from lpgraph.scoring.scorer import Scorer
 from lpgraph.scoring.shapes.columns import pass_seconds
-from lpgraph.scoring.shapes.dense import ONE_BY_ONE, Dense, inverse_seconds
+from lpgraph.scoring.shapes.dense import Dense, inverse_seconds
 from lpgraph.scoring.shapes.factors import Factors
+from lpgraph.scoring.shapes.parallel import each
 
 MOST_DENSE_NODES = 5000
 # Eigenvalues this close are one, and scores this small are 0: the rest is rounding.
 SAME_VALUE = 1e-8
 NOISE = 1e-11
-
-T = TypeVar("T")
 
 
 def perturbation_needs(graph: Topology, runs: int, rank: int, approximate: bool) -> Needs:
@@ -41,6 +38,7 @@ def perturbation_needs(graph: Topology, runs: int, rank: int, approximate: bool)
     return Needs(memory, runs * 8 * inverse_seconds(graph.size), "pass approximate=True")
 
 
+@one_blas_thread()
 def perturbed(graph: Topology, fraction: float, runs: int, rank: int | None, seed: int) -> Scorer:
     """With `rank`, only that many leading eigenpairs of each run count."""
 
@@ -52,7 +50,7 @@ def perturbed(graph: Topology, fraction: float, runs: int, rank: int | None, see
         return left / runs, vectors
 
     if rank is not None:
-        scorer = Factors(graph, *map(np.hstack, zip(*_each(factors, runs), strict=True)))
+        scorer = Factors(graph, *map(np.hstack, zip(*each(factors, runs, "Perturbing"), strict=True)))
         scorer.approximate = f"only the {rank:,} leading eigenvectors of each run were used"
         return scorer
 
@@ -61,22 +59,11 @@ def perturbed(graph: Topology, fraction: float, runs: int, rank: int | None, see
         return left @ vectors.T
 
     scores = np.zeros((graph.size, graph.size))
-    for part in _each(product, runs):
+    for part in each(product, runs, "Perturbing"):
         scores += part
     scores = (scores + scores.T) / 2
     scores[np.abs(scores) < NOISE] = 0.0
     return Dense(graph, scores)
-
-
-def _each(run: Callable[[int], T], runs: int) -> Iterator[T]:
-    def some(_: object, numbers: Ints) -> list[T]:
-        return [run(int(number)) for number in numbers]
-
-    with one_blas_thread():
-        for part in blocks.run(
-            ONE_BY_ONE, some, (np.arange(runs),), work=np.ones(runs), description="Perturbing"
-        ):
-            yield from part
 
 
 def _kept_links(graph: Topology, fraction: float, random: np.random.Generator) -> csr_array:

@@ -11,7 +11,8 @@ from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.columns import arrivals, sparse
 
-BUDGET = 2000
+BUDGET = 500
+GATHERING = 32
 FUSED_GAIN = 16
 
 
@@ -28,6 +29,7 @@ class Push(Scorer):
         inner: Floats,
         ends: tuple[Floats, Floats],
         budget: int = BUDGET,
+        gathering: int = GATHERING,
     ) -> None:
         from lpgraph.kernels.push import Pushes
 
@@ -35,7 +37,13 @@ class Push(Scorer):
         self.links, self.inner, self.ends = links, inner, ends
         urgency = np.sqrt(inner * quantities.inverse(quantities.row_sizes(links).astype(float)))
         weights = np.empty(0) if links.dtype == bool else links.data
-        self.pushes = Pushes(Csr.of(links), weights, np.column_stack([inner, urgency, *ends]), budget)
+        self.pushes = Pushes(
+            Csr.of(links),
+            weights,
+            np.column_stack([inner, urgency, *ends]),
+            budget,
+            min(gathering, graph.size),
+        )
         self.approximate = (
             f"beyond two steps, only the heaviest walks were followed, about {budget:,} links for each source"
         )

@@ -55,7 +55,9 @@ class Salsa(Scorer):
         self.trust: Scorer = OneWayWalk(graph, self.split, circle)
         if approximate:
             ends = np.full(graph.size, 0.5), np.ones(graph.size)
-            self.trust = Push(graph, graph.arcs, ALPHA * self.split, ends, PUSHES_PER_HUB * self.circle)
+            self.trust = Push(
+                graph, graph.arcs, ALPHA * self.split, ends, PUSHES_PER_HUB * self.circle, gathering=0
+            )
             self.approximate = f"in choosing the circle of trust, {self.trust.approximate}"
         self.anyone = Allowed(Csr.of(csr_array((graph.size, graph.size))))
         self.block_work = 64 * max(graph.size, 1)

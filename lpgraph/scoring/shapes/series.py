@@ -41,6 +41,8 @@ class Series(Scorer):
 
         super().__init__(graph)
         self.directed, self.paths = directed and graph.kind != "undirected", paths
+        # A follower is a candidate, and the kernels for whole rows would count the walks through it.
+        self.mends_rows = paths and graph.kind == "directed"
         self.weighted, self.longest = weighted and graph.weighted, max(by_length, default=1)
         weights = quantities.adjacency(graph, self.directed, True).data if self.weighted else np.empty(0)
         factors = np.array([by_length.get(length, np.nan) for length in range(self.longest + 1)], float)
@@ -57,6 +59,8 @@ class Series(Scorer):
         return 8 + np.maximum(np.minimum(steps, self.graph.size), steps / FUSED_GAIN)
 
     def top_work(self, sources: Ints) -> Floats:
+        if self.mends_rows:
+            return self.work(sources)
         return 1 + _steps(self.graph, self.directed, self.longest)[sources] / FUSED_GAIN
 
     def pair_work(self, sources: Ints, targets: Ints) -> Floats:
@@ -66,13 +70,21 @@ class Series(Scorer):
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
         from lpgraph.kernels.walks import top
 
+        if self.mends_rows:
+            return super().top(sources, k, allowed)
         return Lists.from_kernel(sources, top(self.walks, unsigned(sources), allowed, k))
 
     def rows(self, sources: Ints) -> csr_array:
         from lpgraph.kernels.walks import rows
 
         parts = rows(self.walks, unsigned(sources), int(self.work(sources).sum()))
-        return csr_array(parts, shape=(len(sources), self.graph.size))
+        found = csr_array(parts, shape=(len(sources), self.graph.size))
+        if not self.mends_rows:
+            return found
+        linked = self._arcs()[sources]
+        found -= found.multiply(linked)
+        linked.data = self.pairs(sources[quantities.row_numbers(linked)], linked.indices)
+        return found + linked
 
     def pairs(self, sources: Ints, targets: Ints) -> Floats:
         from lpgraph.kernels.walks import pairs

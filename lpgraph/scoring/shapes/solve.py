@@ -33,8 +33,6 @@ if TYPE_CHECKING:
 
 TOLERANCE = 1e-11
 MOST_STEPS = 10_000
-# A kernel call does about this much, in arcs, so that Ctrl-C is heard.
-CALL_WORK = 3e7
 # Right-hand sides start this large, so that squared residuals can fall by 540 orders of magnitude.
 HEADROOM = 2.0**400
 SMALLEST_GOAL = 1e-150
@@ -44,17 +42,15 @@ class Solver:
     """(I - N) u = b for a block, where N is `matrix`, times `first` if that is given. It uses b's memory."""
 
     def __init__(self, matrix: "Sparse", block: Floats, first: "Sparse | None" = None) -> None:
-        from lpgraph.kernels.iteration import GOAL, RESIDUAL, Gradients, Sparse
+        from lpgraph.kernels.iteration import GOAL, RESIDUAL
 
         size, width = by_lane(block).shape
-        solution, direction, image = (new_block(size, width) for _ in range(3))
-        direction[:] = block
-        between = image if first is None else new_block(size, width)
-        self.state = Gradients(solution, block, direction, image, between, new_block(6, width))
-        self.matrices = matrix, first or Sparse(*(part[:0] for part in matrix))
-        self.squares, self.goals = (by_lane(self.state.numbers)[row] for row in (RESIDUAL, GOAL))
+        self.solution, self.direction, self.image = (new_block(size, width) for _ in range(3))
+        self.residual, self.direction[:] = block, block
+        self.matrix, self.first, self.steps = matrix, first, 0
+        self.numbers = new_block(6, width)
+        self.squares, self.goals = (by_lane(self.numbers)[row] for row in (RESIDUAL, GOAL))
         self.squares[:] = sums_of_squares(block)
-        self.solution, self.steps = solution, 0
 
     @property
     def residuals(self) -> Floats:
@@ -66,19 +62,25 @@ class Solver:
         from lpgraph.kernels.iteration import descend
 
         self.goals[:] = goals**2
-        most = int(1 + CALL_WORK / (1 + len(self.matrices[0].indices) + 8 * len(self.solution)))
-        while not (self.squares <= self.goals).all():
-            if self.steps >= MOST_STEPS or not np.isfinite(self.squares).all():
-                raise LpgraphError(
-                    f"the solver did not converge in {self.steps:,} steps; move the method's parameter away "
-                    "from its limit, leave out weights that differ hugely, or use random_walk_restart"
-                )
-            self.steps += descend(*self.matrices, self.state, min(most, MOST_STEPS - self.steps))
+        unfinished = (self.squares > self.goals).any()
+        while unfinished and self.steps < MOST_STEPS:
+            times(
+                self.matrix,
+                self.direction if self.first is None else times(self.first, self.direction),
+                self.image,
+            )
+            unfinished = descend(self.solution, self.residual, self.direction, self.image, self.numbers)
+            self.steps += 1
+        if unfinished or not np.isfinite(self.squares).all():
+            raise LpgraphError(
+                f"the solver did not converge in {self.steps:,} steps; move the method's parameter away from "
+                "its limit, leave out weights that differ hugely, or use random_walk_restart at its defaults"
+            )
 
     def smallest_entries(self) -> Floats:
         """Each lane's, in absolute value: 0 while the solution is still spreading to new nodes."""
         solution = by_lane(self.solution)
-        touched = (solution != 0) | (by_lane(self.state.residual) != 0)
+        touched = (solution != 0) | (by_lane(self.residual) != 0)
         return np.asarray(np.where(touched, np.abs(solution), np.inf).min(axis=0, initial=np.inf))
 
 
