@@ -11,10 +11,10 @@ from typing import Any, get_type_hints
 import typer
 
 import lpgraph
-from lpgraph.cli import commands, server
+from lpgraph.cli import commands
 from lpgraph.cli.options import Option, description, options_of, parameter_helps
 from lpgraph.cli.output import Output
-from lpgraph.cli.terminal import note, show_notes
+from lpgraph.cli.terminal import note
 from lpgraph.cli.values import SHELL_FORMS, python_values
 from lpgraph.core.errors import InputError
 from lpgraph.files.options import ReadOptions
@@ -31,9 +31,6 @@ FILE = Option("file", str, help="Work on this file, or - for standard input, wit
 
 
 def build_command(name: str) -> Any:
-    show_notes()
-    if name == "server":
-        return typer.main.get_command(server.app)
     command = Command(name.replace("-", "_"))
 
     def run(**variables: Any) -> None:

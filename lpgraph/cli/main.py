@@ -6,6 +6,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from lpgraph.cli.terminal import report, show_notes
+
 # A name is a function of `cli.commands`, else a verb of `Network`, else one of `Database`.
 COMMANDS = {
     "demo": "Load an example into the local server, predict and write back.",
@@ -49,7 +51,11 @@ class LazyGroup(TyperGroup):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, command, rest = super().resolve_command(ctx, args)
-        if name is not None:
+        if name == "server":  # It needs none of the numerical libraries.
+            from lpgraph.cli import server
+
+            command = typer.main.get_command(server.app)
+        elif name is not None:
             from lpgraph.cli.build import build_command
 
             command = build_command(name)
@@ -81,10 +87,9 @@ def lpgraph(
 
 
 def main() -> None:
+    show_notes()
     command = typer.main.get_command(app)
     try:
         sys.exit(command.main(sys.argv[1:] or ["--help"], prog_name="lpgraph", standalone_mode=False))
     except Exception as error:
-        from lpgraph.cli.terminal import report
-
         sys.exit(report(error))

@@ -25,6 +25,7 @@ SHELL_FORMS: dict[str, dict[str, Any]] = {
     "top_k": {"short": "-k"},
     "output": {"short": "-o", "metavar": "FILE"},
     "around": {"positional": False, "metavar": "KEY"},
+    "job": {"positional": False, "metavar": "NAME"},
     "hops": {"positional": False},
     "exclude": {"metavar": "KEY"},
     "among": {"metavar": "KEY"},
