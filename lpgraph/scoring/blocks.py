@@ -58,7 +58,7 @@ def run(
 
     There is always at least one block. Few are in flight at once, so memory does not grow with their number.
     """
-    pieces = cut(work, scorer.block_work)
+    pieces = cut(work, scorer.block_work, getattr(scorer, "wanted_blocks", WANTED_BLOCKS))
     if len(pieces) == 1:
         yield task(scorer, *columns)
         return

@@ -44,6 +44,8 @@ class Scorer:
     """What `pairs` gives for a pair that `rows` leaves out. Minus infinity if that varies."""
     block_work: int = 2**22
     """The most `work` that a block should hold. It bounds memory."""
+    wanted_blocks: int = blocks.WANTED_BLOCKS
+    """Less work is still cut into about this many blocks. 1 suits a scorer that gains from full ones."""
 
     def __init__(self, graph: Topology) -> None:
         self.graph = graph

@@ -46,6 +46,8 @@ class Schedule(NamedTuple):
 class Samples(Scorer):
     """The chains run side by side, each with a generator of its own, so threads change no result."""
 
+    wanted_blocks = 1
+
     def __init__(
         self, graph: Topology, start: Callable[[Topology, np.random.Generator], Chain], schedule: Schedule
     ) -> None:

@@ -23,7 +23,11 @@ class Elsewhere(Scorer):
     def __init__(self, graph: Topology, scorer: Scorer) -> None:
         super().__init__(graph)
         self.scorer, self.block_work, self.out_of_reach = scorer, scorer.block_work, scorer.out_of_reach
-        self.approximate, self.note = scorer.approximate, scorer.note
+        self.approximate, self.note, self.wanted_blocks = (
+            scorer.approximate,
+            scorer.note,
+            scorer.wanted_blocks,
+        )
 
     def rows(self, sources: Ints) -> Rows:
         return self.scorer.rows(sources)
