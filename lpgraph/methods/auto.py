@@ -8,7 +8,7 @@ from lpgraph.scoring.learning.examples import Sampling, TooFewLinksError, draw_e
 from lpgraph.scoring.learning.learned import Learned
 from lpgraph.scoring.learning.nearby import Nearby, shortlist_size
 from lpgraph.scoring.learning.perceptron import Perceptron
-from lpgraph.scoring.learning.structure import structure
+from lpgraph.scoring.learning.structure import TRUSTED, structure
 from lpgraph.scoring.method import ANY_KIND, Needs, method
 from lpgraph.scoring.parameters import Count, Seed
 from lpgraph.scoring.prepare import prepare
@@ -47,6 +47,8 @@ def auto(graph: Topology, shortlist: Count | None = None, seed: Seed = 0) -> Sco
         scorer = prepare(default, graph)
         scorer.note = f"this network is too small for auto to learn from, so it used {default}"
         return scorer
-    scorer = Learned(graph, features, examples, partial(Perceptron, seed=seed))
+    scorer = Learned(
+        graph, features, examples, partial(Perceptron, links=graph.link_count, trusted=TRUSTED, seed=seed)
+    )
     size = shortlist_size(graph, shortlist)
     return scorer if size >= graph.size else Rescore(scorer, [Nearby(graph)], size, "a short walk")

@@ -4,6 +4,8 @@ Both are fitted with each example's chance of being drawn as an offset to its lo
 sampling as inverse-probability weights would, with less noise (Fithian and Hastie 2014).
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import expit
 
@@ -11,17 +13,22 @@ from lpgraph.core.arrays import Array, Floats
 from lpgraph.scoring.learning.examples import Examples
 from lpgraph.scoring.learning.learned import Model
 
-RIDGE = 3.0
+# Holdouts of a small network repeat the same few pairs, its missing links among the unlinked ones. So the
+# fewer links there are than this, the more the model is held to the features that are trusted anywhere.
+FEW_LINKS = 800
+RIDGE = 10.0
+# A feature that hardly varied in training must not be blown up when it differs in the whole network.
+LEAST_SPREAD = 0.05
 NEWTON_ROWS = 50_000
 UNITS = 64
 EPOCHS = 6
 BATCH = 256
 RATE = 0.01
-DECAY = 0.1
+DECAY = 0.3
 
 
 class Perceptron(Model):
-    def __init__(self, examples: Examples, seed: int) -> None:
+    def __init__(self, examples: Examples, *, links: int, trusted: Sequence[int], seed: int) -> None:
         from lpgraph.kernels.perceptron import Layers
 
         random = np.random.default_rng(seed)
@@ -33,13 +40,16 @@ class Perceptron(Model):
         squashed = self._inputs(columns[:, :NEWTON_ROWS])[: len(columns)]
         self.mean, self.spread = (
             squashed.mean(axis=1, keepdims=True),
-            squashed.std(axis=1, keepdims=True) + 1e-3,
+            squashed.std(axis=1, keepdims=True) + LEAST_SPREAD,
         )
 
         inputs, offsets = np.ascontiguousarray(self._inputs(columns).T), -np.log(chance).astype(np.float32)
-        linear = _regress(inputs[:NEWTON_ROWS], linked[:NEWTON_ROWS], offsets[:NEWTON_ROWS])
+        doubt = (FEW_LINKS / links) ** 2
+        ridge = np.full(inputs.shape[1], RIDGE * (1 + 10 * doubt))
+        ridge[[*trusted, len(columns)]] = 0.1
+        linear = _regress(inputs[:NEWTON_ROWS], linked[:NEWTON_ROWS], offsets[:NEWTON_ROWS], ridge)
         inner, outer = _descend(inputs, linked, offsets + inputs @ linear, random)
-        self.layers = Layers(np.vstack([linear, inner.T]), np.append(np.float32(1), outer))
+        self.layers = Layers(np.vstack([linear, inner.T]), np.append(np.float32(1), outer / (1 + doubt)))
 
     def log_odds(self, columns: Array) -> Floats:
         from lpgraph.kernels.perceptron import forward
@@ -57,7 +67,7 @@ class Perceptron(Model):
         return inputs
 
 
-def _regress(inputs: Array, linked: Array, offsets: Array) -> Array:
+def _regress(inputs: Array, linked: Array, offsets: Array, ridge: Floats) -> Array:
     """Ridge logistic regression by Newton's method, which halves a step that does not help."""
 
     def loss(weights: Floats) -> float:
@@ -65,8 +75,7 @@ def _regress(inputs: Array, linked: Array, offsets: Array) -> Array:
         errors = np.logaddexp(0, np.where(linked, -log_odds, log_odds))
         return float(errors.sum(dtype=np.float64) + ridge @ weights**2 / 2)
 
-    constant = (inputs == 1).all(axis=0)
-    ridge, weights = np.where(constant, 1e-3, RIDGE), constant * -float(offsets.mean())
+    weights = (inputs == 1).all(axis=0) * -float(offsets.mean())
     now = loss(weights)
     for _ in range(30):
         chances = expit(inputs @ weights.astype(np.float32) + offsets)

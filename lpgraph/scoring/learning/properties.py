@@ -16,7 +16,7 @@ from lpgraph.scoring.learning.features import LARGEST, Part
 
 def numeric(graph: Topology, names: Sequence[str]) -> dict[str, Floats]:
     """Those of the properties that hold one number per node. A missing one is the median."""
-    return {name: values for name in names if isinstance(values := _encoded(graph, name), np.ndarray)}
+    return {name: values for name in names if isinstance(values := encoded(graph, name), np.ndarray)}
 
 
 class Alike(Part):
@@ -27,7 +27,7 @@ class Alike(Part):
     """
 
     def __init__(self, graph: Topology, name: str) -> None:
-        self.names, self.values = [f"alike in {name}"], _encoded(graph, name)
+        self.names, self.values = [f"alike in {name}"], encoded(graph, name)
         self.deviation = (self.values.std() or 1.0) if isinstance(self.values, np.ndarray) else 1.0
 
     def fill(self, sources: Ints, targets: Ints, out: Array) -> None:
@@ -45,7 +45,7 @@ class Alike(Part):
 
 
 @memoised
-def _encoded(graph: Topology, name: str) -> Floats | csr_array:
+def encoded(graph: Topology, name: str) -> Floats | csr_array:
     """A number per node, or a row of unit length."""
     if name not in graph.columns:
         raise unknown("node property", name, graph.columns)

@@ -17,6 +17,8 @@ from lpgraph.scoring.learning.recency import ages, recent_arcs
 from lpgraph.scoring.prepare import prepare
 from lpgraph.scoring.spec import Spec
 
+# The places of the two- and three-step paths by degree, which predict well on almost any network.
+TRUSTED = (2, 10)
 RANKS = (4, 16, 48)
 # Distances need a search from each source, so they are left out if nodes times arcs exceed this.
 MOST_SEARCH_STEPS = 2**28
@@ -178,10 +180,8 @@ class Reverse(Part):
 
 class Distance(Part):
     def __init__(self, graph: Topology) -> None:
-        self.names, self.links = (
-            ["closeness", "shortest paths by degree"],
-            Csr.of(quantities.neighbours(graph)),
-        )
+        self.names = ["closeness", "shortest paths by degree"]
+        self.links = Csr.of(quantities.neighbours(graph))
 
     def fill(self, sources: Ints, targets: Ints, out: Array) -> None:
         from lpgraph.kernels.pair_features import shortest_paths

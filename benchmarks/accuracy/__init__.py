@@ -1,0 +1,1 @@
+"""Measurements of accuracy, each run as `python -m benchmarks.accuracy.NAME`."""
