@@ -5,11 +5,7 @@ COPY . .
 RUN python -m venv /opt/lpgraph && /opt/lpgraph/bin/pip install --no-cache-dir ".[learn]"
 
 FROM python:3.12-slim
-# LightGBM needs OpenMP.
-RUN apt-get update \
-    && apt-get install --yes --no-install-recommends libgomp1 \
-    && rm -rf /var/lib/apt/lists/* \
-    && useradd --create-home --uid 10001 lpgraph
+RUN useradd --create-home --uid 10001 lpgraph
 COPY --from=build /opt/lpgraph /opt/lpgraph
 ENV PATH=/opt/lpgraph/bin:$PATH NUMBA_CACHE_DIR=/home/lpgraph/.cache/numba
 USER 10001

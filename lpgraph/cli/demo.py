@@ -1,7 +1,5 @@
 """`lpgraph demo`: the main job from start to end, on Knuth's network of Les Misérables."""
 
-import pandas as pd
-
 import lpgraph
 from lpgraph.api.database import DEMO_NETWORK
 from lpgraph.cli.output import Output
@@ -24,15 +22,15 @@ def demo() -> None:
         print(f"Loaded {len(cast)} characters of Les Misérables, linked if they meet, into {address.uri}.")
 
         print(f"\nWhom might {CHARACTER} meet next? Computed live, in Cypher:\n", flush=True)
-        suggestions: pd.DataFrame = network.predict(CHARACTER, top_k=5)
+        suggestions = network.predict(CHARACTER, top_k=5)
         Output().show(suggestions)
 
         print(
             "\nScoring every character, and writing back. The first time, this compiles the kernels.",
             flush=True,
         )
-        run = network.write()
-        print(f"Neo4j now holds {run.created + run.updated + run.unchanged} PREDICTED relationships.")
+        network.write()
+        print(f"Neo4j now holds {len(network.stored())} PREDICTED relationships.")
         print(f"\nAny application reads them like this, with $source = '{CHARACTER}' and $top_k = 5:\n")
         print(network.cypher(stored=True).strip())
     print(

@@ -72,7 +72,8 @@ def _artifacts(maven: Any, coordinates: Sequence[str]) -> list[Any]:
     """The artifacts and what they need. One with a classifier is a bundle that needs nothing."""
     from jgo.maven import Dependency
 
-    bundles, roots = [], []
+    bundles: list[Any] = []
+    roots: list[Any] = []
     for coordinate in coordinates:
         group, name, version, *classifier = coordinate.split(":")
         artifact = maven.project(group, name).at_version(version).artifact(*classifier)

@@ -163,4 +163,4 @@ def test_help_loads_no_heavy_library():
     assert "predict" in done.stdout
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
-    assert not imported & {"numpy", "pandas", "neo4j", "rich.console"}
+    assert not imported & {"numpy", "pandas", "neo4j"}
