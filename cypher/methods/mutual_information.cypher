@@ -1,4 +1,5 @@
-{# What the common neighbours z tell of a link, in bits, less the surprise of a link between such degrees. #}
+{# What the common neighbours z tell of a link, in bits, less the surprise of a link between such degrees.
+Each y's degree is counted once, and serves every z beside it. #}
 {% import "network.cypher" as net with context %}
 {% import "quantities/node.cypher" as node with context %}
 {% set totals = ['m'] %}
@@ -11,9 +12,8 @@
 
 {# Clause: binds `told`, from z's clustering and the mean surprise between its neighbours, taken by degree. #}
 {% macro told() %}
-CALL (m, z_links, kz, tz) {
-  UNWIND CASE WHEN tz > 0 THEN z_links ELSE [] END AS u
-  WITH {{ net.degree('u') }} AS degree
+CALL (m, degrees, kz, tz) {
+  UNWIND CASE WHEN tz > 0 THEN degrees ELSE [] END AS degree
   WITH degree, count(*) AS members
   WITH collect([degree, members]) AS classes
   UNWIND classes AS a
@@ -33,18 +33,22 @@ CALL ({{ scope | join(', ') }}, x_links) {
   {% if query.route == 'pairs' %}
   WITH * WHERE any(goal IN asked WHERE goal IN z_links)
   {% endif %}
+  UNWIND z_links AS y
+  WITH y, collect(z) AS common
+  WITH y, common, {{ net.degree('y') }} AS other
+  UNWIND common AS z
+  WITH z, collect(y) AS z_links, collect(other) AS degrees, toFloat(count(*)) AS kz
   {{ node.triangles('z') }}
   {{ told() }}
-  UNWIND z_links AS y
-  RETURN y, told
+  UNWIND range(0, size(z_links) - 1) AS place
+  RETURN z_links[place] AS y, degrees[place] AS other, told
   {% if query.route == 'pairs' %}
   UNION ALL
   UNWIND asked AS y
-  RETURN y, 0.0 AS told
+  RETURN y, {{ net.degree('y') }} AS other, 0.0 AS told
   {% endif %}
 }
-WITH kx, y, sum(told) AS evidence{{ ' WHERE y IN asked' if query.route == 'pairs' }}
-WITH y, evidence, toInteger(kx) AS own, {{ net.degree('y') }} AS other
+WITH y, size(x_links) AS own, other, sum(told) AS evidence{{ ' WHERE y IN asked' if query.route == 'pairs' }}
 WITH y, evidence, CASE WHEN own < other THEN own ELSE other END AS low, CASE WHEN own < other THEN other ELSE own END AS high
 WITH y, evidence - {{ surprise('low', 'high') }} AS score
 {% endmacro %}

@@ -8,11 +8,14 @@
   {% if query.route == 'pairs' %}
 UNWIND asked AS y
   {% else %}
-    {% set among = query.option('among') %}
-    {% set everyone = 'MATCH ' ~ net.node('y', 1, net.all(among and net.key('y', 1) ~ ' IN ' ~ among, net.same_tenant('x', 'y'))) %}
-    {% call ranking.bar(scope, net.degree_bound('y', 'in'), followers, 1) %}{{ everyone }}{% endcall %}
-{{ everyone }}
-WHERE {{ net.degree_bound('y', 'in') }} >= bar
+MATCH {{ net.node('y', 1, ranking.eligible()) }}
+WITH y, {{ net.degree_bound('y', 'in') }} AS at_most
+WITH collect(y) AS nodes, collect(at_most) AS bounds
+    {% call ranking.bar(scope + ['nodes', 'bounds'], 'bounds[place]', 'bounds[place]', followers) %}
+UNWIND range(0, size(nodes) - 1) AS place
+WITH place, nodes[place] AS y
+    {% endcall %}
+UNWIND [place IN range(0, size(nodes) - 1) WHERE bounds[place] >= bar | nodes[place]] AS y
   {% endif %}
 WITH y, {{ followers }} AS score
 {% endmacro %}

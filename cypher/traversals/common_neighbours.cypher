@@ -41,6 +41,11 @@ UNWIND {{ a }}_links AS {{ b }}
   {% endif %}
 {% endmacro %}
 
+{# Test: a quick one that y has to pass to be listed. #}
+{% macro worth_scoring() -%}
+  {{ net.all('y <> x', 'NOT y IN x_links' if network.kind == 'undirected' else '', ranking.eligible()) }}
+{%- endmacro %}
+
 {# Clauses: a row for each path x - z - y, with all that the formula's terms name. #}
 {% macro paths() %}
   {% set most = query.option('max_intermediate_degree') %}
@@ -67,7 +72,7 @@ WITH * WHERE y = goal
   {% if together %}
 WITH y, collect([z, kz, {{ 'inner' if inner else 'null' }}{% for name in carried %}, {{ name }}{% endfor %}]) AS paths{{ ', collect(z) AS common' if 'gz' in uses }}
     {% if not given_pairs %}
-WHERE y <> x{{ ' AND NOT y IN x_links' if network.kind == 'undirected' }}
+WHERE {{ worth_scoring() }}
     {% endif %}
 {{ at_y(formula.in_terms) }}
 UNWIND paths AS path
@@ -89,28 +94,27 @@ WITH *, CASE WHEN size(paths) = 1 THEN 0.0 ELSE reduce(signs = 0.0, other IN [ot
   {% endfor %}
 {% endmacro %}
 
-{% macro reached_rows() -%}
-UNWIND reached AS each
-WITH each[0] AS y{% for name in formula.sums %}, each[{{ loop.index }}] AS {{ name }}{% endfor %}
-{%- endmacro %}
-
 {#
 Clauses: bind ky for the candidates that can make the list. It lies between c and the number of y's
 relationships, which is cheap, and the score moves one way with it. If that is down, a count stops once it is
 large enough to rule y out.
 #}
 {% macro bounded_ky(scope) %}
+  {% set rises = formula.trend > 0 %}
   {% set least = 'c' if 'c' in formula.sums else '1.0' %}
   {% set most = 'toFloat(' ~ net.degree_bound('y') ~ ')' %}
   {% set exact = 'toFloat(' ~ net.degree('y') ~ ')' %}
-  {% set rises = formula.trend > 0 %}
-  {% set at_most = formula.score(most if rises else least) %}
-WITH collect([{{ (['y'] + formula.sums | list) | join(', ') }}]) AS reached
-  {% call ranking.bar(scope + ['reached'], at_most, formula.score(exact if rises else most), 1 if rises else 20) %}
-{{ reached_rows() }}
-  {% endcall %}
-{{ reached_rows() }}, bar
-WHERE {{ at_most }} >= bar
+  {% set columns = ['y'] + formula.sums | list %}
+  {% set rows %}
+UNWIND reached AS each
+WITH *{% for name in columns + ['at_most'] %}, each[{{ loop.index0 }}] AS {{ name }}{% endfor %}
+  {%- endset %}
+WITH * WHERE {{ worth_scoring() }}
+WITH collect([{{ columns | join(', ') }}, {{ formula.score(most if rises else least) }}]) AS reached
+  {% set likely = 'at_most' if rises else formula.score(most) %}
+  {% call ranking.bar(scope + ['reached'], 'at_most', likely, formula.score(exact) if rises else 'likely') %}{{ rows }}{% endcall %}
+{{ rows }}
+WHERE at_most >= bar
   {% if rises %}
 WITH *, {{ exact }} AS ky
   {% else %}
@@ -120,6 +124,7 @@ WITH *, toFloat(CASE
     {% endfor %}
   ELSE {{ net.degree('y') }}
 END) AS ky
+WHERE {{ formula.score() }} >= bar
   {% endif %}
 {% endmacro %}
 

@@ -6,16 +6,21 @@
 {# Expression: a score's leading 33 bits. Ranks ignore the rest, which depends on the order of a sum. #}
 {% macro comparable(score) %}1048577.0 * {{ score }} - (1048577.0 * {{ score }} - {{ score }}) + 0.0{% endmacro %}
 
+{% macro _among() %}{{ query.option('among') and net.key('y', 1) ~ ' IN ' ~ query.option('among') }}{% endmacro %}
+
 {# Test: y may be suggested to x, by the definition and by the request. #}
 {% macro wanted() %}
-  {% set exclude, among = query.option('exclude'), query.option('among') %}
+  {% set exclude = query.option('exclude') %}
   {{- net.all(
     '' if network.target_label else 'y <> x',
-    among and net.key('y', 1) ~ ' IN ' ~ among,
+    _among(),
     exclude and 'NOT coalesce(' ~ net.key('y', 1) ~ ' IN ' ~ exclude ~ ', false)',
     net.suggestible('x', 'y')
   ) -}}
 {% endmacro %}
+
+{# Test: the parts of `wanted` that can rule out most candidates, for use before costly work. #}
+{% macro eligible() %}{{ net.all(_among(), net.passes('y', network.candidate_where), net.same_tenant('x', 'y')) }}{% endmacro %}
 
 {#
 Clause: keeps the best rows, in order, with y's key as `target`. Sorting comes first, so that keys are read
@@ -31,16 +36,17 @@ WITH y, score, standing, target ORDER BY standing DESC, target LIMIT {{ top_k }}
 {% endmacro %}
 
 {#
-Clause: binds `bar`, a score that `top_k` candidates are sure to beat, or 0. The caller gives rows of y;
-`at_most` and `at_least` bound a score that is never negative. Only the `tries` most promising candidates
-for each place in the list are looked at.
+Clause: binds `bar`, a score that `top_k` candidates are sure to beat, or 0. The caller gives rows of y.
+`at_most` and `at_least` bound a score that is never negative, and `likely` estimates it. The first is worked
+out for all candidates, the estimate for the best 20 per place in the list, and the lower bound for one per place.
 #}
-{% macro bar(variables, at_most, at_least, tries) %}
+{% macro bar(variables, at_most, likely, at_least) %}
 CALL ({{ variables | join(', ') }}) {
   {{ caller() }}
-  WITH *, {{ at_most }} AS promise ORDER BY promise DESC
+  WITH * ORDER BY {{ at_most }} DESC LIMIT 20 * {{ top_k }}
+  WITH *, {{ likely }} AS likely ORDER BY likely DESC
   WHERE {{ wanted() }}
-  WITH * LIMIT {{ tries }} * {{ top_k }}
+  WITH * LIMIT {{ top_k }}
   WITH {{ at_least }} AS certain ORDER BY certain DESC
   RETURN 0.999999 * coalesce(collect(certain)[{{ top_k }} - 1], 0.0) AS bar
 }

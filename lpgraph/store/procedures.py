@@ -3,6 +3,7 @@
 A procedure's description marks it as lpgraph's and holds its method, so there is no other record.
 """
 
+import itertools
 import logging
 import re
 import time
@@ -181,18 +182,22 @@ class _Procedures:
 
     def _wait(self, wanted: Mapping[str, Procedure | None]) -> None:
         deadline = time.monotonic() + WAIT_SECONDS
-        while True:
+        for attempt in itertools.count(1):
             visible = self._visible()
-            if all(
-                visible.get(name) == each.description if each else not self._answers(name)
+            late = [
+                name
                 for name, each in wanted.items()
-            ):
+                if (visible.get(name) != each.description if each else self._answers(name))
+            ]
+            if not late:
                 return
             if time.monotonic() > deadline:
                 raise ServerError(
                     f"the procedures did not change within {WAIT_SECONDS:g} s, so the old ones stay; lower "
                     "apoc.custom.procedures.refresh in apoc.conf, and allow custom.* in Neo4j's settings"
                 )
+            if attempt % 50 == 0:  # in case the change fell inside a refresh, and was passed over
+                self._set(late[0], wanted[late[0]])
             time.sleep(0.1)
 
 
