@@ -88,8 +88,10 @@ def _run_for_ever(connection: Connection) -> None:
     reachable = True
     while True:
         try:
-            run_due(connection, wait=False)
+            failed = run_due(connection, wait=False)
             waits = [due_at(job) - job.now for job in all_jobs(connection) if not job.running]
+            if failed:  # a failure that could not be recorded has no back-off
+                waits = []
             if not reachable:
                 log.info("the server is back")
             reachable = True

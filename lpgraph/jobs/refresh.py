@@ -79,7 +79,7 @@ class Refresh:
     def _page(self, lists: Lists) -> int:
         started = time.perf_counter()
         read = partial(self.predictions.held, self.nodes.ids[lists.sources], self.methods)
-        new = Rows.of(lists, self.nodes)
+        new = Rows.of(lists, self.nodes, self.methods)
         change = Difference.between(
             self.lease.patiently(read) if self.lease else read(), new, len(lists.sources)
         )

@@ -1,5 +1,5 @@
 {#
-Give the lease to $holder for $seconds, if it is free or has run out. A run that the last holder left
+Give the lease to $holder for $seconds, if it is free or has run out. A run that an earlier holder left
 unfinished is lost, and counts as a failure with the error $lost.
 #}
 {% import "store/lease/macros.cypher" as lease %}
@@ -7,8 +7,8 @@ unfinished is lost, and counts as a failure with the error $lost.
 FOREACH (lane IN $lanes | {{ lease.lock('lane') }})
 WITH job
 CALL (job) {
-  MATCH (run:_LpgraphRun {holder: job.holder}) WHERE run.state = 'running'
+  MATCH (run:_LpgraphRun {job: $job}) WHERE run.state = 'running'
   SET run.state = 'lost', run.error = $lost,
-      job.failures = job.failures + 1, job.failed_at = job.lease_until, job.error = $lost
+      job.failures = job.failures + 1, job.failed_at = coalesce(job.lease_until, run.started_at), job.error = $lost
 }
 SET job.holder = $holder, job.lease_until = {{ lease.now() }} + $seconds

@@ -147,6 +147,7 @@ def test_runs_started_at_once_give_the_result_of_one(people, pairs):
 @pytest.mark.cypher
 def test_the_lease_changes_hands_only_between_writes(people, db, run, driver, pairs, monkeypatch):
     network = people(P3)
+    network.write()
     monkeypatch.setattr(Lease, "_renew", lambda *arguments: None)
     monkeypatch.setenv("LPGRAPH_LEASE_SECONDS", "1")
 
@@ -155,12 +156,12 @@ def test_the_lease_changes_hands_only_between_writes(people, db, run, driver, pa
         driver.session() as session,
         session.begin_transaction() as application,
     ):
-        application.run("MATCH (n:Person) SET n.busy = true").consume()
-        stuck = pool.submit(network.write)
+        application.run("MATCH ()-[p:PREDICTED]->() SET p.locked = true").consume()
+        stuck = pool.submit(network.write, method="common_neighbors")
         wait_for(lambda: blocked(run) == 1)
         successor = pool.submit(network.write, method="jaccard")
         wait_for(lambda: blocked(run) == 2)
-        assert len(db.runs()) == 1
+        assert len(db.runs()) == 2
         application.rollback()
         assert counts(successor.result()) == {"updated": 2}
         stuck.exception()

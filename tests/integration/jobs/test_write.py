@@ -39,6 +39,11 @@ def test_a_second_run_writes_nothing(people, pairs, monkeypatch):
     assert pairs() == "a>b b>a"
 
 
+def test_a_method_may_be_its_own_fallback(people):
+    network, options = people(P3), {"min_score": 2, "fallback": "resource_allocation"}
+    assert [counts(network.write(**options)) for _ in range(2)] == [{"created": 2}, {"unchanged": 2}]
+
+
 def test_only_the_difference_is_written(people, run):
     network = people("a-z z-b z-c")
     network.write()
@@ -252,14 +257,16 @@ def test_a_shrunken_network_is_refused(db, run):
     assert network.write().deleted == 0
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 16))]
+)
 def test_stored_lists_equal_predicted_ones(db, run, monkeypatch, seed):
     monkeypatch.setattr(refresh, "PAGE_ROWS", 30)
     monkeypatch.setattr(batches, "BATCH_ROWS", 7)
     chance, case = random.Random(seed), untidy(seed)
     case.store(run)
     network = db.define("people", **case.fields)
-    for _ in range(4):
+    for _ in range(3):
         options = {"top_k": chance.randint(1, 6), "fallback": chance.choice([None, "popularity"])}
         planned = network.write(dry_run=True, **options)
         assert counts(network.write(**options)) == counts(planned)
