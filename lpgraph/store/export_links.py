@@ -6,12 +6,11 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-import psutil
 from scipy.sparse import csr_array
 
 from lpgraph.core.arrays import Array, Ints, Mask
-from lpgraph.core.errors import TooLargeError
 from lpgraph.core.links import Decay, Links, effective_weights
+from lpgraph.core.memory import require_memory
 from lpgraph.core.progress import progress
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
@@ -81,11 +80,11 @@ class LinkReader:
 
     def _refuse_crowds(self, sizes: Ints) -> None:
         pairs = float((sizes * (sizes - 1.0)).sum()) / 2
-        if pairs * BYTES_PER_SHARED_PAIR > psutil.virtual_memory().available:
-            raise TooLargeError(
-                f"sharing a {self.definition.through!r} links {pairs:,.0f} pairs, too many for memory; leave "
-                f"out the largest (one joins {sizes.max():,} nodes) with link_where, or use target_label"
-            )
+        require_memory(
+            pairs * BYTES_PER_SHARED_PAIR,
+            f"linking the {pairs:,.0f} pairs that share a {self.definition.through!r}",
+            f"leave out the largest (of {sizes.max(initial=0):,} nodes) with link_where, or use target_label",
+        )
 
 
 def joined(pages: Iterable[Links]) -> Links:

@@ -5,7 +5,7 @@ from threading import Event
 import numpy as np
 import pytest
 
-from lpgraph.core.errors import InputError, UnknownKeyError
+from lpgraph.core.errors import InputError, TooLargeError, UnknownKeyError
 from lpgraph.store import export_links, export_nodes
 from lpgraph.store.definition import Definition
 from lpgraph.store.export import export
@@ -136,6 +136,13 @@ def test_shared_nodes_are_kept_as_events(connection, run):
     graph, _ = export(connection, network(through="P"))
     assert sorted(graph.events.toarray().tolist()) == [[True, False, False], [True, True, False]]
     assert graph.links.weights.tolist() == [1]
+
+
+def test_shared_nodes_that_make_too_many_pairs_are_refused(connection, run, monkeypatch):
+    monkeypatch.setattr(export_links, "BYTES_PER_SHARED_PAIR", 2**50)
+    run("CREATE (p:P) WITH p UNWIND [1, 2, 3] AS id CREATE (:N {id: id})-[:T]->(p)")
+    with pytest.raises(TooLargeError, match=r"3 pairs that share a 'P'.*link_where"):
+        export(connection, network(through="P"))
 
 
 def test_a_neighbourhood_checks_its_arguments(connection, run):
