@@ -116,7 +116,10 @@ class _Procedures:
         """Set these procedures, or drop those that are None, and wait. A failure puts the old ones back."""
         before = self._registered()
         self._refuse_taken(queries, before)
-        wanted = {name: query and self._procedure(query, before.get(name)) for name, query in queries.items()}
+        wanted = {
+            name: self._procedure(query, before.get(name)) if query else None
+            for name, query in queries.items()
+        }
         touched = []
         try:
             for name, procedure in wanted.items():
