@@ -1,14 +1,11 @@
 """Global and quasi-local methods: beside their peers, approximate beside exact, and at scale."""
 
-import threading
-import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
 import pandas as pd
-import psutil
 from scipy import sparse
 
 import lpgraph
@@ -87,10 +84,11 @@ def all_nodes(name):
 
 def _overlap(graph, nodes, exact, approximate):
     """The share of the exact top 10 that is found. A target that ties with the tenth is as good as it."""
-    wanted, found = (graph.predict(nodes, method=method) for method in (exact, approximate))
-    tenth = found.source.map(wanted.groupby("source").score.min()).to_numpy()
-    scores = graph.score(found[["source", "target"]], method=exact).score.to_numpy()
-    return (scores >= tenth - np.abs(tenth) * 1e-9).sum() / len(wanted)
+    deep, found = graph.predict(nodes, method=exact, top_k=100), graph.predict(nodes, method=approximate)
+    wanted = deep[deep["rank"] <= 10]
+    tenth = deep.source.map(wanted.groupby("source").score.min())
+    as_good = deep[deep.score >= tenth - tenth.abs() * 1e-9]
+    return len(found.merge(as_good, on=["source", "target"])) / len(wanted)
 
 
 @case("com-dblp")
@@ -103,7 +101,7 @@ def approximate(name):
         yield Row(ours.seconds, "the yardstick", yardstick(name).seconds, at_most=20, note=note)
 
 
-@case("cora", "seal-yeast", "ca-astroph")
+@case("cora", "ca-astroph")
 def overlaps(name):
     """Each approximation for 200 nodes, unless the exact method would first take minutes."""
     graph, nodes = fresh_graph(name), sample_nodes(name)
@@ -159,29 +157,12 @@ def _methods(parameter=None):
     return [method.name for method in ours if parameter is None or parameter in method.parameters]
 
 
-@contextmanager
-def _peak_memory():
-    """Gives a function that tells how many MB the process has grown at most."""
-    process, stop = psutil.Process(), threading.Event()
-    sizes = [process.memory_info().rss]
-
-    def watch():
-        while not stop.wait(0.005):
-            sizes.append(process.memory_info().rss)
-
-    threading.Thread(target=watch).start()
-    try:
-        yield lambda: (max(sizes) - sizes[0]) / 1e6
-    finally:
-        stop.set()
-
-
 @case("100k", "1m")
 def scale(links):
     """com-dblp, whole or as the nodes nearest to one. The time is one source's, with all preparation.
 
-    All nodes are extrapolated from a random sample, which doubles until it takes a quarter of a second.
-    What would take over a minute to prepare is not run.
+    All nodes are extrapolated from a random sample, which grows until it takes 0.2 s.
+    The peak is what was allocated beyond the graph. What would take over a minute to prepare is not run.
     """
     table = data.links("com-dblp")
     if links == "100k":
@@ -198,20 +179,20 @@ def scale(links):
 def _at_scale(graph, method):
     nodes = np.random.default_rng(0).permutation(graph.keys)
     try:
-        preparing = Spec.of(method).needs(graph._in_memory.graph)
-        if preparing.seconds > 60:
-            return Row(
-                np.nan,
-                note=f"{method}: about {preparing.seconds:,.0f} s and {preparing.memory / 1e6:,.0f} MB",
-            )
-        with _peak_memory() as peak:
-            one = best_of(partial(graph.predict, nodes[0], method=method), repeats=1).seconds
-            count, seconds = 16, 0
-            while seconds < 0.25 and count < len(nodes):
-                count, started = min(2 * count, len(nodes)), time.perf_counter()
-                graph.predict(np.sort(nodes[:count]), method=method)
-                seconds = time.perf_counter() - started
+        seconds, memory = (needs := Spec.of(method).needs(graph._in_memory.graph)).seconds, needs.memory
+        if seconds > 60:
+            return Row(None, note=f"{method}: not run; estimated {seconds:,.0f} s and {memory / 1e6:,.0f} MB")
+        tracemalloc.start()
+        one = best_of(partial(graph.predict, nodes[0], method=method), repeats=1).seconds
+        count, seconds = 4 * CORES, 0
+        while seconds < 0.2 and count < len(nodes):
+            count = min(4 * count, len(nodes))
+            seconds = best_of(
+                partial(graph.predict, np.sort(nodes[:count]), method=method), repeats=1
+            ).seconds
+        everyone, peak = seconds * len(nodes) / count, tracemalloc.get_traced_memory()[1] / 1e6
+        return Row(one, note=f"{method}: all nodes {everyone:,.1f} s (from {count:,}), peak {peak:,.0f} MB")
     except lpgraph.LpgraphError as error:
-        return Row(np.nan, note=f"{method}: refused ({str(error).partition(';')[0]})")
-    everyone = seconds * len(nodes) / count
-    return Row(one, note=f"{method}: all nodes {everyone:,.1f} s (from {count:,}), peak {peak():,.0f} MB")
+        return Row(None, note=f"{method}: refused ({str(error).partition(';')[0]})")
+    finally:
+        tracemalloc.stop()

@@ -1,6 +1,6 @@
 """Breadth-first searches on a symmetric pattern."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,7 +41,8 @@ def _search(closeness: Closeness, x: int, allowed: Allowed, k: int, seen: Accumu
     groups, nodes = allowed.target_group, seen.touched
     wanted = k + np.int64(allowed.known.indptr[x + 1] - allowed.known.indptr[x])
     nodes[0], seen.sums[x], scores[0] = x, 0.0, 0.0
-    start, stop = np.int64(0), np.int64(1)
+    start: Any = np.int64(0)  # a literal would compile the callees twice
+    stop = start + 1
     for distance in range(1, len(by_distance)):
         score = by_distance[distance]
         enough = wanted <= 0 or score + abs(score) * 1e-9 < allowed.floor
@@ -62,7 +63,7 @@ def top(closeness: Closeness, sources: Array, allowed: Allowed, k: int) -> Best:
     indptr, indices = allowed.known
     size = len(indptr) - 1
     best, seen, scores = new_best(len(sources), k), new_accumulator(size), np.empty(size)
-    known_to, filled = np.zeros(size, np.uint32), np.int64(0)
+    known_to, filled = np.zeros(size, np.uint32), 0
     for row, x in enumerate(sources):
         count = _search(closeness, x, allowed, k, seen, scores)
         known_to[x] = row + 1
@@ -91,7 +92,7 @@ def _meets(links: Csr, nodes: Array, other: Accumulator) -> tuple[bool, int]:
     met, arcs = False, 0
     for y in nodes:
         met |= other.bits[y] == 0
-        arcs += np.int64(links.indptr[y + 1] - links.indptr[y])
+        arcs += int(np.int64(links.indptr[y + 1] - links.indptr[y]))
     return met, arcs
 
 
@@ -104,7 +105,8 @@ def distances(links: Csr, xs: Array, ys: Array, most: int) -> Array:
     size = len(links.indptr) - 1
     near, far, found = new_accumulator(size), new_accumulator(size), np.zeros(len(xs), np.int64)
     depths = np.zeros(size, np.int64)
-    zero, one = np.int64(0), np.int64(1)
+    zero: Any = np.int64(0)
+    one = zero + 1
     start = stop = depth = arcs = run_end = zero
     for pair, y in enumerate(ys):
         if pair == run_end:

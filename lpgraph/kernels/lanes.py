@@ -6,6 +6,7 @@ keep such a row in memory, which is several times slower.
 """
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -13,12 +14,13 @@ from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
+_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 
 
 class _Lanes(types.Type):
     def __init__(self) -> None:
-        super().__init__(name="Lanes")
+        super().__init__(name="Lanes")  # type: ignore[no-untyped-call]
 
 
 @register_model(_Lanes)
@@ -41,7 +43,7 @@ def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.gep(entries, [context.cast(builder, arguments[1], node, types.intp)])
 
 
-@intrinsic
+@_intrinsic
 def load(typing: Any, block: Any, node: Any) -> Any:
     """`block[node]` of a contiguous block."""
 
@@ -51,7 +53,7 @@ def load(typing: Any, block: Any, node: Any) -> Any:
     return _entry_type(block)(block, node), emit
 
 
-@intrinsic
+@_intrinsic
 def store(typing: Any, block: Any, node: Any, entry: Any) -> Any:
     """`block[node] = entry`."""
 
@@ -61,7 +63,7 @@ def store(typing: Any, block: Any, node: Any, entry: Any) -> Any:
     return types.none(block, node, _entry_type(block)), emit
 
 
-@intrinsic
+@_intrinsic
 def repeated(typing: Any, block: Any, number: Any) -> Any:
     """An entry for this block, with the number in every lane."""
 

@@ -56,7 +56,7 @@ def _push_from(pushes: Pushes, x: int, front: Front, residuals: Accumulator) -> 
     pushed, urgency, worth, chosen, senders, amounts = front
     sums, _, touched = residuals
     sums[x], touched[0] = 0.0, x
-    count = add_row(residuals, np.int64(1), links, x, 1.0, weights)
+    count = add_row(residuals, 1, links, x, 1.0, weights)
     rated, left, first = np.uint64(0), budget, True
     while left > 0:
         for i in range(rated, np.uint64(count)):
@@ -75,14 +75,14 @@ def _push_from(pushes: Pushes, x: int, front: Front, residuals: Accumulator) -> 
         while taken < found and left > -budget:
             z = touched[chosen[taken]]
             senders[taken], amounts[taken] = z, sums[z]
-            left -= 0 if first else np.int64(links.indptr[z + 1] - links.indptr[z])
+            left -= 0 if first else int(np.int64(links.indptr[z + 1] - links.indptr[z]))
             taken += np.uint64(1)
         for i in range(taken):
             pushed[chosen[i]] += amounts[i]
             sums[senders[i]] = 0.0
             amounts[i] *= nodes[senders[i], INNER]
         for i in range(taken):
-            prefetch_rows(links, senders[:taken], i)
+            prefetch_rows(links, senders[:taken], np.uint64(i))
             count = add_row(residuals, count, links, senders[i], amounts[i], weights)
         left, first = left - (0 if first else 1 + count // 8), False
     for i in range(rated, np.uint64(count)):
@@ -106,7 +106,7 @@ def _score(pushes: Pushes, x: int, front: Front, residuals: Accumulator, count: 
         leaders[found], front.senders[found] = i, touched[i]
         found += np.uint64(scores[i] > bar)
     for j in range(found):
-        prefetch_rows(links, front.senders[:found], j)
+        prefetch_rows(links, front.senders[:found], np.uint64(j))
         total, (start, stop) = 0.0, span(links, front.senders[j])
         for arc in range(start, stop):
             z = links.indices[arc]
@@ -132,7 +132,7 @@ def _cut(scores: Floats, start: np.uint64, stop: np.uint64, wanted: int, best: F
 @kernel
 def top(pushes: Pushes, sources: Array, allowed: Allowed, k: int) -> Best:
     front, residuals = _new_front(len(pushes.nodes))
-    best, scores, filled = new_best(len(sources), k), front.worth, np.int64(0)
+    best, scores, filled = new_best(len(sources), k), front.worth, 0
     for row, x in enumerate(sources):
         count = _push_from(pushes, x, front, residuals)
         _score(pushes, x, front, residuals, count, scores)

@@ -4,7 +4,7 @@ All steps but the last leave an amount on each of some senders. A score is what 
 arc, so a list spreads the amounts, and a pair only gathers them from the target's neighbours.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,7 +61,7 @@ def find_senders(walks: Walks, x: int, senders: Senders, accumulator: Accumulato
     """List the senders for a source, and say how many there are."""
     nodes, amounts = senders
     sums, _, touched = accumulator
-    zero = np.int64(0)  # a literal would compile the callee twice
+    zero: Any = np.int64(0)  # a literal would compile the callee twice
     if walks.outward:
         nodes[0], amounts[0], touched[0], sums[x] = x, walks.inner[x], x, 0.0
         start, count = zero, zero + 1
@@ -88,11 +88,11 @@ def find_senders(walks: Walks, x: int, senders: Senders, accumulator: Accumulato
 def top(walks: Walks, sources: Array, allowed: Allowed, k: int) -> Best:
     senders, accumulator = new_senders(len(walks.inner))
     links, best, sieve = walks.links, new_best(len(sources), k), new_sieve(len(walks.inner))
-    filled = np.int64(0)
+    filled: Any = np.int64(0)
     for row, x in enumerate(sources):
         nodes = senders.nodes[: find_senders(walks, x, senders, accumulator)]
         for i in range(np.uint64(len(nodes))):
-            prefetch_rows(links, nodes, i)
+            prefetch_rows(links, nodes, np.uint64(i))
             spread_row(accumulator, links, nodes[i], senders.amounts[i], walks.weights)
         mark_known(accumulator, allowed.known, x, -0.0)
         best[0][row] = keep_best_sums(accumulator, sieve, links, nodes, x, allowed, k, best, filled)
@@ -105,7 +105,7 @@ def rows(walks: Walks, sources: Array, most: int) -> tuple[Floats, Array, Array]
     """The parts of a CSR matrix, which has at `most` this many entries."""
     senders, accumulator = new_senders(len(walks.inner))
     scores, targets, starts = np.empty(most), np.empty(most, np.int32), np.zeros(len(sources) + 1, np.int32)
-    zero = np.int64(0)
+    zero: Any = np.int64(0)
     for row, x in enumerate(sources):
         count = _spread(walks, senders, zero, find_senders(walks, x, senders, accumulator), accumulator, zero)
         drain(accumulator, count, scores[starts[row] :])

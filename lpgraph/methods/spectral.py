@@ -11,7 +11,7 @@ from lpgraph.scoring.parameters import Count, Grid, Range, Seed
 from lpgraph.scoring.scorer import Scorer
 from lpgraph.scoring.shapes.columns import MOST_SETUP_SECONDS, require_time
 from lpgraph.scoring.shapes.dense import Ease, inverse_seconds
-from lpgraph.scoring.shapes.factors import Factors
+from lpgraph.scoring.shapes.factors import Factors, RankOne
 from lpgraph.scoring.shapes.laplacian import laplacian_needs, laplacian_scorer
 from lpgraph.scoring.shapes.perturbation import perturbation_needs, perturbed
 from lpgraph.scoring.shapes.stepping import NormalisedPower
@@ -50,8 +50,7 @@ def blondel(
     speaks of convergence, but its tables match about five iterations.
     """
     if iterations is None:
-        vector, groups = spectrum.even_power_limit(graph)
-        return Factors(graph, vector[:, None], vector[:, None], groups)
+        return RankOne(graph, *spectrum.even_power_limit(graph))
     if not approximate or not graph.link_count:
         return NormalisedPower(graph, 2 * iterations)
     values, vectors = spectrum.eigenpairs(graph, BLONDEL_RANK)

@@ -27,16 +27,20 @@ def _resolvent(
     a: Floats | float,
     b: Floats | float,
     weighted: bool,
-    approximate: bool,
+    approximate: bool | None,
 ) -> Scorer:
-    """(a[x] b[y] + b[x] a[y]) times the entry of (I - damping Q)^-1, with Q = A / sqrt(d d')."""
+    """(a[x] b[y] + b[x] a[y]) times the entry of (I - damping Q)^-1, where Q is A over the diagonal's roots.
+
+    `approximate` is None if the method does not offer it.
+    """
     ones = np.ones(graph.size)
     links = quantities.adjacency(graph, False, True) if weighted else quantities.neighbours(graph)
     scale = quantities.inverse(np.sqrt(diagonal * ones))
     if approximate:
         return Push(graph, links, damping * scale**2, (damping * a * scale, b * scale))
     solve = Solve(graph, sparse(links, damping * scale, scale), (a * ones, b * ones))
-    solve.way_out = "pass approximate=True"
+    if approximate is not None:
+        solve.way_out = "pass approximate=True"
     return solve
 
 
@@ -102,7 +106,7 @@ def max_entropy_random_walk(graph: Topology, alpha: Continuation = 0.5, weighted
     centrality, settled = spectrum.perron(graph, weighted)
     growth = quantities.adjacency(graph, False, weighted) @ centrality / centrality
     roots = np.sqrt(growth / growth.max(initial=1e-300)) * centrality
-    scorer = _resolvent(graph, alpha, growth, (1 - alpha) * roots, quantities.inverse(roots), weighted, False)
+    scorer = _resolvent(graph, alpha, growth, (1 - alpha) * roots, quantities.inverse(roots), weighted, None)
     if not settled:
         scorer.approximate = f"the centralities had not settled after {spectrum.MOST_POWER_STEPS:,} steps"
     return scorer

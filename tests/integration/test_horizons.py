@@ -1,5 +1,7 @@
 """A method of bounded reach gives the whole network's answer from an exported neighbourhood."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,11 +45,10 @@ def test_a_neighbourhood_is_enough(db, kind):
     whole, pairs = network.snapshot(), [(5, target) for target in (3, 7, 9, 14, 200)]
     for spec in bounded(kind):
         method = str(spec)
-        assert network._worker(network._request(method=method), SOURCES).graph.whole, f"{method} exported all"
-        for ask in (
-            lambda on, **options: on.predict(SOURCES, top_k=50, **options),
-            lambda on, **options: on.score(pairs, **options),
-        ):
-            found = ask(network, method=method, engine="worker")
-            pd.testing.assert_frame_equal(found, ask(whole, method=method), rtol=1e-10, atol=0, obj=method)
+        # Counting the links reads them all, so where that is needed a network exports everything.
+        part = network.snapshot(around=SOURCES, hops=spec.horizon.hops) if spec.horizon.totals else network
+        assert part._worker(network._request(method=method), SOURCES).graph.whole, f"{method} exported all"
+        same = partial(pd.testing.assert_frame_equal, rtol=1e-10, atol=0, obj=method)
+        same(*(on.predict(SOURCES, method=method, top_k=50, engine="worker") for on in (part, whole)))
+        same(*(on.score(pairs, method=method, engine="worker") for on in (network, whole)))
     assert len(whole.predict(SOURCES, method="local_path"))

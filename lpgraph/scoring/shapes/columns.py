@@ -7,9 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lpgraph.core.allowed import Allowed
-from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
+from lpgraph.core.arrays import Csr, Floats, Ints, comparable, unsigned
 from lpgraph.core.errors import TooLargeError
+from lpgraph.core.memory import require_memory
 from lpgraph.core.topology import Topology
+from lpgraph.scoring import blocks
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer, best_of, entries
 from lpgraph.scoring.shapes.parallel import share
@@ -35,9 +37,13 @@ class Columns(Scorer):
     A score is an entry times `unit` times a[x] b[y] + b[x] a[y], for the vectors in `ends`.
     """
 
+    wanted_blocks = 1
+    """Smaller blocks would leave lanes idle."""
     unit = 1.0
     passes = 30.0
     """About how many passes over the links a source takes."""
+    vectors = 7
+    """How many it holds for each source that is under way."""
     way_out = "use a method of bounded reach, such as superposed_random_walk"
 
     def __init__(self, graph: Topology, ends: tuple[Floats, Floats] | None = None) -> None:
@@ -46,7 +52,7 @@ class Columns(Scorer):
         super().__init__(graph)
         self.ends = ends or (np.full(graph.size, 0.5), np.ones(graph.size))
         chunk = WIDTH * max(graph.size, 1)
-        self.block_work = chunk * max(1, 2**22 // chunk)
+        self.block_work = chunk * max(1, 2**18 // chunk)
 
     def columns(self, sources: Ints) -> Floats:
         """A block with a lane for each source of one of the `chunks`."""
@@ -62,7 +68,7 @@ class Columns(Scorer):
         from lpgraph.kernels.iteration import to_rows
 
         out = np.empty((len(sources), self.graph.size)) if out is None else out
-        to_rows(by_lane(block), unsigned(sources), self.unit, *self.ends, out)
+        to_rows(by_lane(block), unsigned(sources), self.unit, self.ends[0], self.ends[1], out)
         return out
 
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
@@ -84,15 +90,19 @@ class Columns(Scorer):
         return entries(self.rows(sources), lanes, targets, 0.0)
 
     def top_work(self, sources: Ints) -> Floats:
-        self._require_time(len(sources))
+        self._require_room(len(sources))
         return self.work(sources)
 
     def pair_work(self, sources: Ints, targets: Ints) -> Floats:
         changes = np.diff(sources, prepend=-1) != 0
-        self._require_time(int(changes.sum()))
-        return 1 + self.work(sources) * changes
+        self._require_room(int(changes.sum()))
+        return np.asarray(1 + self.work(sources) * changes)
 
-    def _require_time(self, count: int) -> None:
+    def _require_room(self, count: int) -> None:
+        from lpgraph.kernels.lanes import WIDTH
+
+        memory = 8.0 * self.vectors * self.graph.size * min(count, WIDTH * blocks.thread_count())
+        require_memory(memory, f"scoring {count:,} sources", f"lower LPGRAPH_THREADS, or {self.way_out}")
         seconds = count * self.passes * pass_seconds(self.graph)
         require_time(
             seconds, f"scoring {count:,} sources", f"ask for fewer nodes at a time, or {self.way_out}"
@@ -107,7 +117,7 @@ def pass_seconds(graph: Topology) -> float:
 def require_time(seconds: float, work: str, way_out: str, most: float = MOST_SECONDS) -> None:
     if seconds > most:
         length = f"{seconds / 3600:,.0f} hours" if seconds > 7200 else f"{seconds / 60:,.0f} minutes"
-        raise TooLargeError(f"{work} exactly would take about {length} of processor time; {way_out}")
+        raise TooLargeError(f"{work} would take about {length} of processor time; {way_out}")
 
 
 def chunks(count: int) -> Iterator[slice]:
@@ -190,3 +200,10 @@ def arrivals(matrix: "Sparse", before: Floats, source: int, target: int, score: 
     shares = matrix.values[arcs] * before[nodes]
     shown = (shares != 0) & (nodes != source) & (nodes != target) & (shares.sum() != 0)
     return Evidence(nodes[shown].tolist(), score * (shares[shown] / shares.sum()))
+
+
+def at_least(lists: Lists, floor: float) -> Lists:
+    """The rows whose `comparable` score reaches the floor."""
+    rows = comparable(lists.scores) >= floor
+    counts = np.diff(np.append(0, np.cumsum(rows))[np.append(0, np.cumsum(lists.counts))])
+    return Lists(lists.sources, counts, lists.targets[rows], lists.scores[rows])

@@ -42,7 +42,7 @@ def invert(matrix: Floats) -> None:
         for pivot in spans:
             column = np.vstack([matrix[pivot, : pivot.start].T, matrix[pivot.start :, pivot]])
             corner = np.linalg.inv(column[pivot])
-            swept = np.linalg.solve(column[pivot], column.T).T
+            swept = np.asarray(np.linalg.solve(column[pivot], column.T).T, dtype=float)
             list(each(partial(update, column, swept), len(spans)))
             swept[pivot] = -(corner + corner.T) / 2
             matrix[pivot, : pivot.start], matrix[pivot.start :, pivot] = (

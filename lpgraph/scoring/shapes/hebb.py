@@ -37,7 +37,7 @@ class Hebb(Scorer):
     def work(self, sources: Ints) -> Floats:
         degrees = np.diff(self.reach.walks.links.indptr).astype(float)
         usual = float(self.costs @ degrees) / max(degrees.sum(), 1)  # a walk tends to end at a hub
-        return self.reach.work(sources) * (usual + self.costs[sources]) / 2
+        return np.asarray(self.reach.work(sources) * (usual + self.costs[sources]) / 2)
 
     def top_work(self, sources: Ints) -> Floats:
         work = self.work(sources)
@@ -45,7 +45,7 @@ class Hebb(Scorer):
         return work
 
     def pair_work(self, sources: Ints, targets: Ints) -> Floats:
-        return self.costs[sources] + self.costs[targets]
+        return np.asarray(self.costs[sources] + self.costs[targets])
 
     def explain(self, source: int, target: int) -> Evidence:
         by_last = np.zeros(self.graph.size)

@@ -32,6 +32,7 @@ MOST_DENSE_NODES = 20_000
 WORST_CONDITION = 1e10
 DIMENSIONS = 256
 SKETCH_TOLERANCE = 1e-4
+SECONDS_PER_SKETCHED_PAIR = 3e-8
 PASSES = 500
 WAY_OUT = "pass approximate=True, or shortlist=100 to score a few candidates exactly"
 
@@ -220,6 +221,11 @@ class Sketched(Laplacian):
         self.far = Factors(graph, vectors, vectors)
         self.diagonal = np.einsum("ij,ij->i", vectors, vectors) + self.split - 2 * self.offsets
         self.block_work = self.far.block_work
+
+    def top_work(self, sources: Ints) -> Floats:
+        seconds = len(sources) * self.graph.size * SECONDS_PER_SKETCHED_PAIR
+        require_time(seconds, f"scoring {len(sources):,} sources", "ask for fewer, or add shortlist=100")
+        return self.work(sources)
 
     def rows(self, sources: Ints) -> Floats:
         rows = self.far.rows(sources)

@@ -11,7 +11,7 @@ from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.columns import arrivals, sparse
 
-BUDGET = 500
+BUDGET = 750
 GATHERING = 32
 FUSED_GAIN = 16
 
@@ -52,7 +52,9 @@ class Push(Scorer):
     def work(self, sources: Ints) -> Floats:
         degrees = quantities.degrees(self.graph)
         two_steps = degrees[sources] + quantities.two_step_paths(self.graph, False)[sources]
-        return np.minimum(1 + two_steps + 2 * self.pushes.budget + degrees.max(initial=0), self.graph.size)
+        return np.asarray(
+            np.minimum(1 + two_steps + 2 * self.pushes.budget + degrees.max(initial=0), self.graph.size)
+        )
 
     def top_work(self, sources: Ints) -> Floats:
         return (quantities.two_step_paths(self.graph, False)[sources] + self.pushes.budget) / FUSED_GAIN

@@ -48,6 +48,8 @@ class OneWayWalk(Columns):
 
 
 class Salsa(Scorer):
+    wanted_blocks = 1
+
     def __init__(self, graph: Topology, circle: int, restart: float, approximate: bool) -> None:
         super().__init__(graph)
         self.circle, self.restart = min(circle, max(graph.size, 1)), restart
@@ -60,19 +62,25 @@ class Salsa(Scorer):
             )
             self.approximate = f"in choosing the circle of trust, {self.trust.approximate}"
         self.anyone = Allowed(Csr.of(csr_array((graph.size, graph.size))))
-        self.block_work = 64 * max(graph.size, 1)
+        self.block_work = 16 * max(graph.size, 1)
 
-    def rows(self, sources: Ints) -> Floats:
-        rows = np.full((len(sources), self.graph.size), -np.inf)
-        for row, hubs in zip(rows, self._hubs(sources), strict=True):
+    def rows(self, sources: Ints) -> csr_array:
+        targets, scores = [np.empty(0, np.int32)], [np.empty(0)]
+        for hubs in self._hubs(sources):
             followees, arcs, sent = self._settle(hubs)
-            scores = arcs.T @ sent
-            row[followees[scores > 0]] = scores[scores > 0]
-        return rows
+            found = arcs.T @ sent
+            targets.append(followees[found > 0])
+            scores.append(found[found > 0])
+        parts = np.concatenate(scores), np.concatenate(targets), np.cumsum(list(map(len, targets)))
+        return csr_array(parts, shape=(len(sources), self.graph.size))
 
     def top_work(self, sources: Ints) -> Floats:
         self.trust.top_work(sources)  # it refuses what would take too long
         return self.work(sources)
+
+    def pair_work(self, sources: Ints, targets: Ints) -> Floats:
+        self.trust.pair_work(sources, targets)
+        return super().pair_work(sources, targets)
 
     def explain(self, source: int, target: int) -> Evidence:
         (hubs,) = self._hubs(np.array([source]))

@@ -65,7 +65,7 @@ class Series(Scorer):
 
     def pair_work(self, sources: Ints, targets: Ints) -> Floats:
         once = _steps(self.graph, self.directed, self.longest - 1)[sources] / FUSED_GAIN
-        return 2 + once * (np.diff(sources, prepend=-1) != 0)
+        return np.asarray(2 + once * (np.diff(sources, prepend=-1) != 0))
 
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
         from lpgraph.kernels.walks import top

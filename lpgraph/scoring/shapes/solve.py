@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.allowed import Allowed
-from lpgraph.core.arrays import Floats, Ints, Mask, comparable
+from lpgraph.core.arrays import Floats, Ints
 from lpgraph.core.errors import LpgraphError
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.lists import Lists
@@ -20,6 +20,7 @@ from lpgraph.scoring.scorer import Evidence, best_of
 from lpgraph.scoring.shapes.columns import (
     Columns,
     arrivals,
+    at_least,
     by_lane,
     indicators,
     new_block,
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
     from lpgraph.kernels.iteration import Sparse
 
 TOLERANCE = 1e-11
+# A list's bound allows for its least favourable target, and overstates the error a hundredfold.
+LIST_SLACK = 8
 MOST_STEPS = 10_000
 # Right-hand sides start this large, so that squared residuals can fall by 540 orders of magnitude.
 HEADROOM = 2.0**400
@@ -55,7 +58,7 @@ class Solver:
     @property
     def residuals(self) -> Floats:
         """The norm of each lane's residual."""
-        return np.sqrt(self.squares)
+        return np.asarray(np.sqrt(self.squares))
 
     def reach(self, goals: Floats) -> None:
         """Go on until the residuals are this small."""
@@ -103,7 +106,7 @@ class Solve(Columns):
 
     def chunk_top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
         (a, b), (most_a, most_b) = self.ends, self.largest_ends
-        per_score = quantities.inverse(a[sources] * most_b + b[sources] * most_a) / self.unit
+        per_score = LIST_SLACK * quantities.inverse(a[sources] * most_b + b[sources] * most_a) / self.unit
         rows = np.empty((len(sources), self.graph.size))
         lists: Lists
 
@@ -116,7 +119,7 @@ class Solve(Columns):
             return np.where(lists.counts == k, last * per_score, 0.0)
 
         self._solve(sources, last_listed)
-        return _kept(lists, comparable(lists.scores) >= allowed.floor)
+        return at_least(lists, allowed.floor)
 
     def chunk_pairs(self, sources: Ints, lanes: Ints, targets: Ints) -> Floats:
         def smallest_asked(solution: Floats) -> Floats:
@@ -175,8 +178,3 @@ class Ridge(Solve):
         block, own = new_block(self.graph.size, len(sources)), self.arcs[sources]
         by_lane(block)[own.indices, quantities.row_numbers(own)] = -HEADROOM
         return block
-
-
-def _kept(lists: Lists, rows: Mask) -> Lists:
-    counts = np.diff(np.append(0, np.cumsum(rows))[np.append(0, np.cumsum(lists.counts))])
-    return Lists(lists.sources, counts, lists.targets[rows], lists.scores[rows])

@@ -101,7 +101,7 @@ class SimRank(Stepping):
             sparse(behind, decay * split),
             sparse(quantities.neighbours(graph, directed), 1.0, split),
         )
-        self.decay, self.passes = decay, 3.0 * iterations
+        self.decay, self.passes, self.vectors = decay, 3.0 * iterations, iterations + 4
         self.diagonals = [np.ones(graph.size), 1 - decay * split][:iterations]
         nodes = np.arange(graph.size, dtype=np.int32)
         while len(self.diagonals) < iterations:
@@ -140,6 +140,8 @@ class SimRank(Stepping):
 
 class NormalisedPower(Stepping):
     """A power of the adjacency matrix, over its Frobenius norm."""
+
+    way_out = "pass approximate=True"
 
     def __init__(self, graph: Topology, power: int) -> None:
         super().__init__(graph)
