@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks
 
 from lpgraph.core.arrays import Array, Floats, Ints
 from lpgraph.core.topology import Kind
@@ -29,9 +30,13 @@ def ranking(lists: Lists, methods: Sequence[str], ranks: Ints | None = None) -> 
 
 
 def scored(sources: Array, targets: Array, scores: Floats, **more: Any) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"source": _keys(sources), "target": _keys(targets), "score": scores, **more}, copy=False
-    )
+    """The usual constructor would take a third as long as a live query."""
+    columns = [_keys(sources), _keys(targets), scores, *more.values()]
+    blocks = [
+        (column[None] if isinstance(column, np.ndarray) else column, np.array([place]))
+        for place, column in enumerate(columns)
+    ]
+    return create_dataframe_from_blocks(blocks, pd.RangeIndex(len(scores)), _header(*more).view())
 
 
 def noted(frame: pd.DataFrame, approximate: str | None, kind: Kind) -> pd.DataFrame:
@@ -47,3 +52,8 @@ def _keys(keys: Array) -> Any:
 @functools.lru_cache(maxsize=256)
 def _method_type(names: tuple[str, ...]) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(names)
+
+
+@functools.cache
+def _header(*more: str) -> pd.Index:
+    return pd.Index(["source", "target", "score", *more])
