@@ -11,7 +11,7 @@ from lpgraph.api import frames
 from lpgraph.api.pairs import Pairs, pair_keys
 from lpgraph.core.description import describe
 from lpgraph.core.errors import InputError
-from lpgraph.core.keys import Key, as_keys
+from lpgraph.core.keys import Key, as_key, as_keys
 from lpgraph.core.topology import Kind
 from lpgraph.scoring.answers import Answer, Engine
 from lpgraph.scoring.lists import Lists
@@ -239,10 +239,9 @@ class Verbs(ABC):
             `via, contribution`, the largest first. A path is a tuple of its inner nodes.
         """
         request = self._scoring_request(method, parameters)
+        source, target = as_key(source), as_key(target)
         sources, targets = pair_keys([(source, target)], self._shape[0])
-        answer = self._worker(request, sources, targets).explain(
-            *sources.tolist(), *targets.tolist(), request
-        )
+        answer = self._worker(request, sources, targets).explain(source, target, request)
         via, contributions = pd.Series(answer.value.via, dtype=object), np.array(answer.value.contributions)
         frame = pd.DataFrame({"via": via, "contribution": contributions})
         frames.noted(frame, answer.approximate, self._shape[0]).attrs |= {

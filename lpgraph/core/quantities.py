@@ -124,7 +124,7 @@ def inverse(values: Floats) -> Floats:
 
 
 def row_sizes(matrix: csr_array) -> Ints:
-    return np.diff(matrix.indptr)
+    return np.asarray(np.diff(matrix.indptr))
 
 
 def row_numbers(matrix: csr_array) -> Ints:

@@ -33,7 +33,7 @@ class Pairs(NamedTuple):
         return Pairs(self.sources[rows], self.targets[rows], self.scores[rows])
 
     def plus(self, other: "Pairs") -> "Pairs":
-        return Pairs(*map(np.concatenate, zip(self, other, strict=True)))
+        return Pairs._make(map(np.append, self, other))
 
     def first(self, count: int, sign: int = -1) -> "Pairs":
         """The `count` highest, or with `sign` 1 the lowest, in order. Ties go by key."""

@@ -1,7 +1,7 @@
 """A method prepared for one graph: read-only, thread-safe and picklable."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,7 +12,7 @@ from lpgraph.core.topology import Topology
 from lpgraph.scoring import blocks
 from lpgraph.scoring.lists import Lists
 
-Rows = csr_array | Floats
+Rows: TypeAlias = csr_array | Floats
 """Scores with a row per source and a column per node.
 
 If sparse, the stored entries are the reach, zeros included, in any order. If dense, minus infinity
@@ -84,7 +84,7 @@ class Scorer:
         """The same for `pairs`. By default it is a row for each change of source."""
         if type(self).pairs is not Scorer.pairs:
             return np.full(len(sources), 64.0)
-        return 1 + self.work(sources) * (np.diff(sources, prepend=-1) != 0)
+        return np.where(np.diff(sources, prepend=-1), self.work(sources), 0) + 1.0
 
     def score_pairs(self, sources: Ints, targets: Ints) -> Floats:
         """`pairs` for any number of them, in blocks, on all cores."""

@@ -145,7 +145,7 @@ def _pair_features(graph: Topology, methods: Sequence[Spec]) -> Features:
 
 def _tamed(features: Features, sources: Ints, targets: Ints) -> Array:
     """Scores have long tails, which gradient descent takes badly."""
-    return np.arcsinh(features.of(sources, targets).astype(float))
+    return np.asarray(np.arcsinh(features.of(sources, targets), dtype=float))
 
 
 def _node_features(graph: Topology, properties: Sequence[str]) -> Floats:

@@ -35,7 +35,8 @@ class MutualInformation(Scorer):
         return rows
 
     def pairs(self, sources: Ints, targets: Ints) -> Floats:
-        return self.sums.pairs(sources, targets) - self.prior[self.classes[sources], self.classes[targets]]
+        prior: Floats = self.prior[self.classes[sources], self.classes[targets]]
+        return self.sums.pairs(sources, targets) - prior
 
     def work(self, sources: Ints) -> Floats:
         return self.sums.work(sources)

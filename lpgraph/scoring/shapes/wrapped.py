@@ -71,7 +71,7 @@ class Bigrams(Scorer):
         return Evidence(shares.indices.tolist(), shares.data)
 
     def work(self, sources: Ints) -> Floats:
-        mean_degree = self.links.nnz / self.graph.size
+        mean_degree: float = self.links.nnz / self.graph.size
         return self.base.work(sources) + self.size * (1 + mean_degree)
 
     def _similar(self, sources: Ints) -> csr_array:
