@@ -95,7 +95,7 @@ class Writing(Bound):
         into = found.into if found else DEFAULT_TYPE
         rows = read_stored(slot.connection, slot.definition, slot.name, into, keys, _TOP_K.check(top_k))
         frame = frames.scored(*rows[:3], rank=rows.ranks, method=pd.Categorical(rows.methods))
-        return frames.noted(frame, found and found.approximate, slot.definition.kind)
+        return frames.noted(frame, found.approximate if found else None, slot.definition.kind)
 
     def clear(self, job: str | None = None) -> int:
         """Delete a job's predictions, and count them. Unless it is scheduled, that frees its name.

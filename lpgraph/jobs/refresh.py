@@ -110,7 +110,7 @@ class Refresh:
 
 def _pages(stream: Iterable[Lists]) -> Iterator[Lists]:
     for block in stream:
-        for page, work in blocks.cut(block.counts + 1.0, PAGE_ROWS, wanted=LANES):
+        for page, work in blocks.cut(block.counts.astype(float) + 1, PAGE_ROWS, wanted=LANES):
             if work:
                 yield _pick(block, np.arange(page.start, page.stop))[0]
 

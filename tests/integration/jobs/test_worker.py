@@ -18,11 +18,6 @@ P3 = "a-z z-b"
 NIGHTLY = "0 3 * * *"
 
 
-@pytest.fixture(autouse=True)
-def short_lease(monkeypatch):
-    monkeypatch.setenv("LPGRAPH_LEASE_SECONDS", "4")
-
-
 @pytest.mark.cypher
 def test_missed_times_run_once(people, db, run, pairs):
     assert db.jobs().empty and db.runs().empty
@@ -115,6 +110,7 @@ def test_forget_leaves_only_the_users_data(people, db, run):
 
 
 def test_a_live_run_is_refused_and_keeps_its_lease(people, db, pairs, monkeypatch):
+    monkeypatch.setenv("LPGRAPH_LEASE_SECONDS", "4")
     network = people(P3)
 
     def overlap():
