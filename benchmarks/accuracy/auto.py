@@ -57,7 +57,7 @@ GDS = "GDS pipeline"
 @cache
 def topology(name, isolated=0):
     links = data.links(name)
-    nodes = pd.DataFrame({"id": -1 - np.arange(isolated)}) if isolated else None
+    nodes = pd.DataFrame({"id": np.append(np.unique(links), -1 - np.arange(isolated))}) if isolated else None
     return read_dataset(links, directed=name in DIRECTED or None, weight="none", nodes=nodes).topology()[0]
 
 
@@ -136,7 +136,7 @@ def single_methods():
     """All that run at their defaults, and are not themselves made of other methods."""
     return [
         name
-        for name, method in all_methods().items()
+        for name, method in sorted(all_methods().items(), key=lambda item: len(item[0]))
         if all(parameter.default is not REQUIRED for parameter in method.parameters.values())
         and "undirected" in Spec(name).kinds
         and not Spec(name).columns

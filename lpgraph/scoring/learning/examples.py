@@ -39,7 +39,7 @@ class Examples(NamedTuple):
         return cls(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
 
     def take(self, rows: Ints) -> "Examples":
-        return Examples(*(column.take(rows, axis=-1) for column in self))
+        return Examples(self.columns.take(rows, axis=1), self.linked[rows], self.chance[rows])
 
 
 @dataclass(frozen=True)

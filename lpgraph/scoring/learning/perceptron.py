@@ -36,12 +36,8 @@ class Perceptron(Model):
         sample = np.abs(columns[:, :NEWTON_ROWS])
         units = [np.quantile(row[row > 0], 0.1) if row.any() else 1 for row in sample]
         self.units = np.maximum(units, 1e-12).astype(np.float32)[:, None]
-        self.mean, self.spread = np.zeros_like(self.units), np.ones_like(self.units)
-        squashed = self._inputs(columns[:, :NEWTON_ROWS])[: len(columns)]
-        self.mean, self.spread = (
-            squashed.mean(axis=1, keepdims=True),
-            squashed.std(axis=1, keepdims=True) + LEAST_SPREAD,
-        )
+        squashed = _squash(columns[:, :NEWTON_ROWS], self.units)
+        self.mean, self.spread = squashed.mean(axis=1), squashed.std(axis=1) + LEAST_SPREAD
 
         inputs, offsets = np.ascontiguousarray(self._inputs(columns).T), -np.log(chance).astype(np.float32)
         doubt = (FEW_LINKS / links) ** 2
@@ -60,11 +56,13 @@ class Perceptron(Model):
         """Standardised signed logarithms, then a 1, then zeros up to a multiple of four."""
         inputs = np.zeros((len(columns) // 4 * 4 + 4, columns.shape[1]), np.float32)
         inputs[len(columns)] = 1
-        for row, values, unit, mean, spread in zip(
-            inputs, columns, self.units, self.mean, self.spread, strict=False
-        ):
-            row[:] = (np.copysign(np.log(1 + np.abs(values) / unit), values) - mean) / spread
+        for i, values in enumerate(columns):  # a row stays in the cache
+            inputs[i] = (_squash(values, self.units[i]) - self.mean[i]) / self.spread[i]
         return inputs
+
+
+def _squash(values: Array, unit: Array) -> Array:
+    return np.asarray(np.copysign(np.log(1 + np.abs(values) / unit), values))
 
 
 def _regress(inputs: Array, linked: Array, offsets: Array, ridge: Floats) -> Array:

@@ -41,7 +41,7 @@ class Alike(Part):
         if isinstance(self.values, np.ndarray):
             return 0
         sizes = row_sizes(self.values).astype(float)
-        return sizes[sources] + sizes[targets]
+        return np.asarray(sizes[sources] + sizes[targets])
 
 
 @memoised

@@ -75,7 +75,7 @@ class Paths(Part):
             out[-1] = out[CHANNELS] / (kx * ky)
 
     def work(self, sources: Ints, targets: Ints) -> Floats:
-        return self.spread[sources] / 32 * (np.diff(sources, prepend=-1) != 0)
+        return _once_per_source(sources, self.spread[sources])
 
 
 def _plain_channels(graph: Topology) -> list[Channel]:
@@ -92,8 +92,8 @@ def _plain_channels(graph: Topology) -> list[Channel]:
         Channel(" by degree", inverse(k)),
         Channel(" by clustering", clustering**2),
         Channel(" on close links", ones, [close] * 3),
-        Channel(" on close links, by degree", inverse(np.bincount(starts, close, graph.size)), [close] * 3),
-        Channel(" on loose links", inverse(np.bincount(starts, loose, graph.size)), [loose] * 3),
+        Channel(" on close links, by degree", _per_strength(graph, close), [close] * 3),
+        Channel(" on loose links", _per_strength(graph, loose), [loose] * 3),
         Channel(" on nested links", inverse(np.sqrt(k)), [nested] * 3),
     ]
 
@@ -110,15 +110,26 @@ def _directed_channels(graph: Topology) -> list[Channel]:
 
 def _weighted_channels(graph: Topology, weights: Mapping[str, csr_array]) -> list[Channel]:
     """Eight channels, shared out among the kinds of weight."""
-    starts, channels = row_numbers(quantities.neighbours(graph)), []
+    channels = []
     for power, name in islice(product((1, 0.5, 0.25, 2), weights), 4):
         step = _on_links(graph, weights[name] + weights[name].T.tocsr()) ** power
         label = name if power == 1 else f"{name} ^ {power}"
         channels += [
             Channel(f" by {label}", inverse(np.sqrt(quantities.degrees(graph))), [step] * 3),
-            Channel(f" by share of {label}", inverse(np.bincount(starts, step, graph.size)), [step] * 3),
+            Channel(f" by share of {label}", _per_strength(graph, step), [step] * 3),
         ]
     return channels
+
+
+def _per_strength(graph: Topology, factors: Floats) -> Floats:
+    """1 / the sum of the factors of each node's links."""
+    starts = row_numbers(quantities.neighbours(graph))
+    return inverse(np.bincount(starts, factors, graph.size).astype(float))
+
+
+def _once_per_source(sources: Ints, steps: Floats | int) -> Floats:
+    """The work of steps that store nothing, charged to each source's first pair."""
+    return np.where(np.diff(sources, prepend=-1) != 0, steps / 32, 0.0)
 
 
 def _on_links(graph: Topology, matrix: csr_array) -> Floats:
@@ -189,7 +200,7 @@ class Distance(Part):
         shortest_paths(self.links, unsigned(sources), unsigned(targets), out)
 
     def work(self, sources: Ints, targets: Ints) -> Floats:
-        return len(self.links.indices) / 32 * (np.diff(sources, prepend=-1) != 0)
+        return _once_per_source(sources, len(self.links.indices))
 
 
 class LowRank(Part):
@@ -229,4 +240,5 @@ def _orthonormal(vectors: Array) -> Array:
     """Through the small Gram matrix, which is several times faster than QR. Lost directions become 0."""
     precise = vectors.astype(np.float64)
     values, turn = np.linalg.eigh(precise.T @ precise)
-    return vectors @ (turn * np.sqrt(inverse(values * (values > 1e-10 * values[-1])))).astype(np.float32)
+    scales = np.sqrt(inverse(values * (values > 1e-10 * values[-1])))
+    return np.asarray(vectors @ (turn * scales).astype(np.float32))
