@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from lpgraph.scoring.metrics import Metric
 from lpgraph.scoring.parameters import Count, Parameter
 from lpgraph.scoring.spec import Spec
 
-PairSource = Pairs | str | os.PathLike[str]
+PairSource: TypeAlias = Pairs | str | os.PathLike[str]
 
 _NEGATIVES = Parameter.of("negatives", Count)
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from lpgraph.core.arrays import Floats, Ints
 from lpgraph.core.description import describe
 from lpgraph.core.topology import Topology
 from lpgraph.evaluation import charts
@@ -85,11 +86,6 @@ def _charts(curves: Mapping[str, Curves], table: pd.DataFrame, metric: str, top_
     timed = [name for name in curves if name != CHANCE]
     sizes = curves[CHANCE].band_sizes
     bands = np.flatnonzero(sizes >= min(FEWEST_IN_BAND, sizes.max()))
-    by_degree = {
-        name: (np.flatnonzero(held), each.band_totals[bands][held] / each.band_sizes[bands][held])
-        for name, each in curves.items()
-        for held in [each.band_sizes[bands] > 0]
-    }
     return [
         chart(
             "ROC curve",
@@ -115,9 +111,9 @@ def _charts(curves: Mapping[str, Curves], table: pd.DataFrame, metric: str, top_
         chart(
             "Accuracy by degree of the source",
             f"Who is served well. Bands with fewer than {FEWEST_IN_BAND} sources in a fold are left out.",
-            Axis.of_labels("links of the source in training", [_band(band) for band in bands]),
+            Axis.of_labels("links of the source in training", [_band(band) for band in bands.tolist()]),
             f"map_at_k, k = {top_k}",
-            by_degree,  # type: ignore[arg-type]
+            {name: _by_degree(each, bands) for name, each in curves.items()},
             dots=True,
         ),
         chart(
@@ -129,6 +125,12 @@ def _charts(curves: Mapping[str, Curves], table: pd.DataFrame, metric: str, top_
             dots=True,
         ),
     ]
+
+
+def _by_degree(curves: Curves, bands: Ints) -> tuple[Floats, Floats]:
+    """A sample of the sources may leave one of the bands empty."""
+    held = np.flatnonzero(curves.band_sizes[bands])
+    return held.astype(float), curves.band_totals[bands[held]] / curves.band_sizes[bands[held]]
 
 
 def _band(number: int) -> str:
