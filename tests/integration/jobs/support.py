@@ -46,8 +46,12 @@ def wait_for(condition, seconds=120):
 
 
 def blocked(run):
-    """How many transactions are waiting for a lock."""
-    return len(run("SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked'"))
+    """How many transactions are waiting for a lock. One that waits as it commits only says "Closing"."""
+    query = (
+        "SHOW TRANSACTIONS YIELD status, startTime WHERE status STARTS WITH 'Blocked' "
+        "OR status = 'Closing' AND datetime(startTime) < datetime() - duration('PT3S')"
+    )
+    return len(run(query))
 
 
 def make_due(run, days=2):

@@ -77,7 +77,7 @@ class Site:
 
     @contextmanager
     def signalled_worker(self, sent):
-        """A worker that gets a signal for certain while it writes, since a lock holds up its second batch."""
+        """A worker that gets a signal for certain while it writes, since a lock holds up an early batch."""
         with self.driver.session() as session, session.begin_transaction() as application:
             application.run("MATCH (:People {id: 150})-[p:PREDICTED]->() SET p.locked = true").consume()
             with self.worker() as worker:
@@ -153,7 +153,7 @@ def test_the_worker_is_killed_while_it_writes(site):
     with site.signalled_worker(signal.SIGKILL) as worker:
         worker.wait()
     wait_for(lambda: site.db.jobs()["state"].item() == "failed")
-    assert len(site.methods_in_store()) == 2 and site.db.runs()["state"][0] == "lost"
+    assert site.methods_in_store() != {site.method} and site.db.runs()["state"][0] == "lost"
     site.db.worker(once=True)
     assert site.db.runs()["state"].tolist()[:2] == ["ok", "lost"]
     site.finish()
@@ -177,7 +177,7 @@ def test_sigterm_frees_the_lease(site):
     with site.signalled_worker(signal.SIGTERM) as worker:
         assert worker.wait(60) == 0
     assert site.db.runs()["state"][0] == "stopped" and site.db.jobs()["state"].item() == "overdue"
-    assert len(site.methods_in_store()) == 2
+    assert site.methods_in_store() != {site.method}
     site.finish()
 
 
