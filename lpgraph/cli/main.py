@@ -1,6 +1,8 @@
 """The `lpgraph` command. Only names and summaries live here, so that `--help` imports nothing heavy."""
 
+import os
 import sys
+import threading
 from typing import Annotated, Any
 
 import typer
@@ -39,6 +41,7 @@ COMMANDS = {
     "migrate": "Upgrade what lpgraph keeps in the database.",
     "server": "Start, stop or inspect the local Neo4j.",
 }
+INTERRUPTED = 130
 PAGE = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
@@ -90,6 +93,11 @@ def main() -> None:
     show_notes()
     command = typer.main.get_command(app)
     try:
-        sys.exit(command.main(sys.argv[1:] or ["--help"], prog_name="lpgraph", standalone_mode=False))
+        code = command.main(sys.argv[1:] or ["--help"], prog_name="lpgraph", standalone_mode=False)
     except Exception as error:
-        sys.exit(report(error))
+        code = report(error)
+    if code == INTERRUPTED and sum(not thread.daemon for thread in threading.enumerate()) > 1:
+        # Cleanup is done, and Python would now wait for a thread that may be deep in a long BLAS call.
+        sys.stdout.flush()
+        os._exit(code)
+    sys.exit(code)
