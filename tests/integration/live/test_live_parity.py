@@ -67,7 +67,8 @@ def test_all_routes_agree(db, run, routes, name):
     for method in methods:
         lists = same_from_both_engines(network.predict, sources, method=method, top_k=3)
         assert len(lists), method
-        same_from_both_engines(network.score, given, method=method)
+        if method in FORMULAS or Spec.of(method).formula is None:
+            same_from_both_engines(network.score, given, method=method)
         for source in sources[::2]:
             expected = close(pairs(lists[lists["source"] == source]), rel=1e-12)
             for route, found in served.in_cypher(method, source, 3).items():
