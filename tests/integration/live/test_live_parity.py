@@ -80,12 +80,12 @@ def test_request_options_agree(db, run, seed):
     case, chance = untidy(seed, size=20), random.Random(seed)
     case.store(run)
     network, targets = db.select(**case.fields), case.keys(1)
-    two_sided = "target_label" in case.fields
+    two_sided, most = "target_label" in case.fields, 10 if "through" in case.fields else 5
     options = {
         "exclude": [*chance.sample(targets, 3), "no such key"],
         "among": chance.sample(targets, len(targets) - 2),
         "min_score": 0.2,
-        **({} if two_sided else {"method": "jaccard", "max_intermediate_degree": 5}),
+        **({} if two_sided else {"method": "jaccard", "max_intermediate_degree": most}),
     }
     lists = same_from_both_engines(network.predict, None, top_k=4, fallback="popularity", **options)
     assert lists["method"].nunique() == 2
