@@ -28,7 +28,7 @@ class Allowed(NamedTuple):
         if wanted is None:
             return allowed
         if not len(allowed.target_group):
-            allowed = allowed._replace(**_groups(graph))
+            allowed = cls(allowed.known, *_groups(graph))
         return allowed._replace(target_group=np.where(wanted, allowed.target_group, np.int32(-1)))
 
     def in_group(self, sources: Ints, targets: Ints) -> Mask:
@@ -50,11 +50,13 @@ def known_pairs(graph: Topology) -> csr_array:
 @memoised
 def _by_rules(graph: Topology) -> Allowed:
     rules = graph.rules
-    plain = graph.kind != "two_sided" and rules.sources is rules.targets is rules.tenants is None
-    return Allowed(Csr.of(known_pairs(graph)))._replace(**({} if plain else _groups(graph)))
+    filters = (rules.sources, rules.targets, rules.tenants)
+    if graph.kind != "two_sided" and all(each is None for each in filters):
+        return Allowed(Csr.of(known_pairs(graph)))
+    return Allowed(Csr.of(known_pairs(graph)), *_groups(graph))
 
 
-def _groups(graph: Topology) -> dict[str, Array]:
+def _groups(graph: Topology) -> tuple[Array, Array]:
     rules = graph.rules
     tenants = np.zeros(graph.size, np.int32) if rules.tenants is None else rules.tenants.astype(np.int32)
     is_source, is_target = tenants >= 0, tenants >= 0
@@ -64,7 +66,4 @@ def _groups(graph: Topology) -> dict[str, Array]:
         is_source &= rules.sources
     if rules.targets is not None:
         is_target &= rules.targets
-    return {
-        "source_group": np.where(is_source, tenants, np.int32(-2)),
-        "target_group": np.where(is_target, tenants, np.int32(-1)),
-    }
+    return np.where(is_source, tenants, np.int32(-2)), np.where(is_target, tenants, np.int32(-1))

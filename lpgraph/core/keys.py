@@ -68,7 +68,7 @@ class Side:
         """The node with each key, or -1."""
         wanted = key_array(keys)
         if wanted.dtype.kind == "i" and self._table is not None:
-            return self._table.take(wanted - (self.keys[0] - 1), mode="clip")
+            return np.asarray(self._table.take(wanted - (self.keys[0] - 1), mode="clip"))
         found = self._index.get_indexer(pd.Index(wanted, dtype=wanted.dtype))
         return np.where(found < 0, -1, found + self.start).astype(np.int32)
 

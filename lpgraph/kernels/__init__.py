@@ -13,15 +13,21 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# Casts that fix a machine type. To a type checker, they give plain integers.
+int64 = cast(Callable[[Any], int], np.int64)
+uint64 = cast(Callable[[Any], int], np.uint64)
+_compile: Any = functools.partial(numba.njit, error_model="numpy")
 
 
 def kernel(function: F) -> F:
     """Compile on first use and cache on disk. It runs without the GIL, and divides by zero as numpy does."""
     # numba names a cached kernel after the function, and would not notice a change in another file.
     function.__qualname__ += "_" + _fingerprint(function.__module__)
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(F, _compile(cache=True, nogil=True)(function))
 
 
 def inlined(function: F) -> F:
@@ -29,7 +35,7 @@ def inlined(function: F) -> F:
 
     It may neither make nor return an array.
     """
-    return cast(F, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
+    return cast(F, _compile(forceinline=True, _nrt=False)(function))
 
 
 @functools.cache

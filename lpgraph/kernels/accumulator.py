@@ -13,8 +13,8 @@ import numpy as np
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import inlined, kernel
-from lpgraph.kernels.batches import BATCH, STEP, length, places, span, take
+from lpgraph.kernels import inlined, int64, kernel, uint64
+from lpgraph.kernels.batches import BATCH, STEP, length, places, prefetch_rows, span, take
 from lpgraph.kernels.selection import LONGEST_INSERTED, LOWEST, Best, keep_best, merge_best
 
 UNTOUCHED = -(2**63)
@@ -22,7 +22,7 @@ UNTOUCHED = -(2**63)
 TIE = 2.0**-30
 # Reading sums in order is about this many times as fast as reading them along rows.
 DENSE_GAIN = 6
-CHUNK = np.uint64(64)
+CHUNK = uint64(64)
 
 
 class Accumulator(NamedTuple):
@@ -74,7 +74,7 @@ def add_row(
 ) -> int:
     """`spread_row`, adding new nodes to the `count` that are listed. Give the new count."""
     arc, end = span(links, row)
-    filled = np.uint64(count)
+    filled = uint64(count)
     while arc < end:
         arcs = places(arc, end)
         nodes = take(links.indices, arcs)
@@ -82,13 +82,13 @@ def add_row(
         _add(accumulator.sums, links, arcs, amount, weights)
         for i in range(BATCH):
             accumulator.touched[filled] = nodes[i]
-            filled += np.uint64((before[i] == UNTOUCHED) & (arc + np.uint64(i) < end))
+            filled += uint64((before[i] == UNTOUCHED) & (arc + uint64(i) < end))
         arc += STEP
-    return int(np.int64(filled))
+    return int64(filled)
 
 
 @inlined
-def _add(sums: Floats, links: Csr, arcs: tuple[np.uint64, ...], amount: float, weights: Floats) -> None:
+def _add(sums: Floats, links: Csr, arcs: tuple[int, ...], amount: float, weights: Floats) -> None:
     nodes = take(links.indices, arcs)
     before = take(sums, nodes)
     if len(weights):
@@ -115,13 +115,30 @@ def mark_known(accumulator: Accumulator, known: Csr, x: int, mark: float) -> Non
 def drain(accumulator: Accumulator, count: int, out: Floats) -> None:
     """Move the listed sums to `out`, in the list's order."""
     sums, touched = accumulator.sums, accumulator.touched
-    for i in range(np.uint64(count)):
+    for i in range(uint64(count)):
         out[i] = sums[touched[i]]
-    start, end = np.uint64(0), np.uint64(count)
+    start, end = uint64(0), uint64(count)
     while start < end:
         for y in take(touched, places(start, end)):
             sums[y] = -0.0
         start += STEP
+
+
+@inlined
+def append_row(accumulator: Accumulator, count: int, row: int, parts: tuple[Floats, Array, Array]) -> None:
+    """Move the listed sums to the next row of a CSR matrix, which is given as its three parts."""
+    scores, targets, starts = parts
+    drain(accumulator, count, scores[starts[row] :])
+    for i in range(count):
+        targets[starts[row] + i] = accumulator.touched[i]
+    starts[row + 1] = starts[row] + count
+
+
+@inlined
+def spread_rows(accumulator: Accumulator, links: Csr, rows: Array, amounts: Floats, weights: Floats) -> None:
+    for i in range(uint64(len(rows))):
+        prefetch_rows(links, rows, uint64(i))
+        spread_row(accumulator, links, rows[i], amounts[i], weights)
 
 
 @inlined
@@ -136,7 +153,7 @@ def keep_best_sums(
     best: Best,
     start: int,
 ) -> int:
-    """`keep_best` for the finite sums that were spread along `rows`, which it clears.
+    """`keep_best` for the finite sums that were spread along `rows`, which it clears. It skips known ones.
 
     It reads the rows again, or all sums if that is quicker. Most batches cannot beat the k-th best so far.
     """
@@ -147,9 +164,10 @@ def keep_best_sums(
     dense = spread * DENSE_GAIN > len(sums)
     if dense:
         links, rows = everything, everything.indptr[:1]
+    mark_known(accumulator, allowed.known, x, -0.0)
     low = max(allowed.floor - abs(allowed.floor) * TIE, LOWEST)
     high, last = low, 0  # to tie with the k-th best, whose node is `last`, takes `low`; to beat it, `high`
-    count = kept = np.int64(0)
+    count = kept = int64(0)
     for row in rows:
         arc, end = span(links, row)
         while arc < end:
@@ -164,9 +182,9 @@ def keep_best_sums(
                 hopeful |= values[i] >= bar
             if hopeful:
                 for i in range(BATCH):
-                    targets[np.uint64(count)], scores[np.uint64(count)] = nodes[i], values[i]
+                    targets[uint64(count)], scores[uint64(count)] = nodes[i], values[i]
                     touched = np.float64(values[i]).view(np.int64) != UNTOUCHED
-                    count += (values[i] >= bar) & touched & (arc + np.uint64(i) < end)
+                    count += (values[i] >= bar) & touched & (arc + uint64(i) < end)
                 if count >= k - kept and k <= LONGEST_INSERTED:
                     kept, count = merge_best(x, targets, scores, count, allowed, k, best, start, kept), 0
                     if kept == k:
@@ -179,11 +197,11 @@ def keep_best_sums(
 
 
 @inlined
-def _clear_hopeless(sums: Floats, start: np.uint64, bar: float) -> np.uint64:
+def _clear_hopeless(sums: Floats, start: int, bar: float) -> int:
     """Clear whole chunks of sums that are all below `bar`, short of the last. Give the first that is left."""
-    while start + CHUNK < np.uint64(len(sums)):
+    while start + CHUNK < uint64(len(sums)):
         hopeful = 0
-        for i in range(start, min(start + CHUNK, np.uint64(len(sums)))):
+        for i in range(start, min(start + CHUNK, uint64(len(sums)))):
             hopeful += (sums[i] >= bar) & (np.float64(sums[i]).view(np.int64) != UNTOUCHED)
         if hopeful:
             break

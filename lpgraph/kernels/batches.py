@@ -8,44 +8,43 @@ four times as fast there, and costs nothing elsewhere.
 from typing import Any
 
 import numba
-import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from lpgraph.core.arrays import Array, Csr
-from lpgraph.kernels import inlined
+from lpgraph.kernels import inlined, int64, uint64
 
 BATCH = 8
-STEP = np.uint64(BATCH)
+STEP = uint64(BATCH)
 Batch = tuple[Any, ...]
 
 
 @inlined
-def span(links: Csr, row: int) -> tuple[np.uint64, np.uint64]:
+def span(links: Csr, row: int) -> tuple[int, int]:
     """The arcs of a row, unsigned so that indexing with them needs no test."""
-    return np.uint64(links.indptr[row]), np.uint64(links.indptr[row + 1])
+    return uint64(links.indptr[row]), uint64(links.indptr[row + 1])
 
 
 @inlined
 def length(links: Csr, row: int) -> int:
     """Signed, since numba would compare an unsigned length with an integer as floats."""
-    return int(np.int64(links.indptr[row + 1]) - np.int64(links.indptr[row]))
+    return int64(links.indptr[row + 1]) - int64(links.indptr[row])
 
 
 @inlined
-def places(start: np.uint64, end: np.uint64) -> Batch:
+def places(start: int, end: int) -> Batch:
     """The next batch of positions. Past the end the last one repeats, so storing twice must do no harm."""
-    left = end - start - np.uint64(1)
+    left = end - start - uint64(1)
     return (
         start,
-        start + min(np.uint64(1), left),
-        start + min(np.uint64(2), left),
-        start + min(np.uint64(3), left),
-        start + min(np.uint64(4), left),
-        start + min(np.uint64(5), left),
-        start + min(np.uint64(6), left),
-        start + min(np.uint64(7), left),
+        start + min(uint64(1), left),
+        start + min(uint64(2), left),
+        start + min(uint64(3), left),
+        start + min(uint64(4), left),
+        start + min(uint64(5), left),
+        start + min(uint64(6), left),
+        start + min(uint64(7), left),
     )
 
 
@@ -55,8 +54,7 @@ def take(values: Array, at: Batch) -> Batch:
     return values[a], values[b], values[c], values[d], values[e], values[f], values[g], values[h]
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     """Ask for `array[index]` to be brought into the cache. An index out of bounds does no harm."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -71,11 +69,14 @@ def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     return numba.void(array, index), generate
 
 
+prefetch: Any = intrinsic(_prefetch)
+
+
 @inlined
-def prefetch_rows(links: Csr, rows: Array, now: np.uint64) -> None:
+def prefetch_rows(links: Csr, rows: Array, now: int) -> None:
     """While `rows[now]` is read, fetch the bounds of a later row and the entries of a nearer one."""
-    last = np.uint64(len(rows) - 1)
-    prefetch(links.indptr, rows[min(now + np.uint64(12), last)])
-    start = links.indptr[rows[min(now + np.uint64(6), last)]]
+    last = uint64(len(rows) - 1)
+    prefetch(links.indptr, rows[min(now + uint64(12), last)])
+    start = links.indptr[rows[min(now + uint64(6), last)]]
     prefetch(links.indices, start)
     prefetch(links.indices, start + 16)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels import inlined, int64, kernel, uint64
 from lpgraph.kernels.batches import STEP, length, places, prefetch_rows, span, take
 
 # Search a long row for the entries of a short one, rather than scan it, from this ratio of lengths on.
@@ -44,7 +44,7 @@ def paths_from(links: Csr, limit: int, sources: Array, most: int) -> tuple[Csr, 
             z = indices[arc]
             if length(links, z) > limit:
                 continue
-            for onward in range(np.uint64(indptr[z]), np.uint64(indptr[z + 1])):
+            for onward in range(uint64(indptr[z]), uint64(indptr[z + 1])):
                 y = indices[onward]
                 new = pair_of[y] < start
                 pair_of[y] = pairs if new else pair_of[y]
@@ -72,8 +72,8 @@ def _intersect(
     links: Csr, reverse: Csr, limit: int, sources: Array, targets: Array, paths: Paths, arc_to: Array
 ) -> int:
     """Short rows are merged, a short one is searched for in a long one, and long ones meet through marks."""
-    count, marked, one = np.int64(0), -1, np.uint64(1)
-    for i in range(np.uint64(len(sources))):
+    count, marked, one = int64(0), -1, uint64(1)
+    for i in range(uint64(len(sources))):
         prefetch_rows(links, sources, i)
         prefetch_rows(reverse, targets, i)
         x, y = sources[i], targets[i]
@@ -91,15 +91,15 @@ def _intersect(
             while arc < end and back < back_end:
                 z, other = links.indices[arc], reverse.indices[back]
                 count = _note(links, limit, paths, count, i, arc, back) if z == other else count
-                arc, back = arc + np.uint64(z <= other), back + np.uint64(other <= z)
+                arc, back = arc + uint64(z <= other), back + uint64(other <= z)
         else:
             for start in range(arc, end if marked != x else arc, STEP):
                 arcs = places(start, end)
                 for place, z in enumerate(take(links.indices, arcs)):
                     arc_to[z] = arcs[place] + one  # an entry counts only while it lies in x's own row
-            marked = np.int64(x)
+            marked = int64(x)
             for step in range(back, back_end):
-                found = np.uint64(arc_to[reverse.indices[step]]) - one
+                found = uint64(arc_to[reverse.indices[step]]) - one
                 count = (
                     _note(links, limit, paths, count, i, found, step) if found - arc < end - arc else count
                 )
@@ -107,9 +107,7 @@ def _intersect(
 
 
 @inlined
-def _note(
-    links: Csr, limit: int, paths: Paths, count: np.int64, pair: int, first: int, second: int
-) -> np.int64:
+def _note(links: Csr, limit: int, paths: Paths, count: int, pair: int, first: int, second: int) -> int:
     if limit < len(links.indptr) - 1 and length(links, links.indices[first]) > limit:
         return count
     paths.pair[count], paths.first[count], paths.second[count] = pair, first, second
@@ -117,12 +115,12 @@ def _note(
 
 
 @inlined
-def _find(values: Array, start: np.uint64, end: np.uint64, wanted: int) -> np.uint64:
+def _find(values: Array, start: int, end: int, wanted: int) -> int:
     """Where `wanted` is in the sorted stretch, which is not empty, or `end`."""
     low, left = start, end - start
-    while left > np.uint64(1):
-        half = left >> np.uint64(1)
-        low += half * np.uint64(values[low + half] <= wanted)
+    while left > uint64(1):
+        half = left >> uint64(1)
+        low += half * uint64(values[low + half] <= wanted)
         left -= half
     return low if values[low] == wanted else end
 
@@ -152,12 +150,12 @@ def inner_links_from(
             batch = middles[word : word + 64]
             for bit, z in enumerate(batch):
                 for y in indices[indptr[z] : indptr[z + 1]]:
-                    masks[y] |= np.uint64(1) << np.uint64(bit)
+                    masks[y] |= uint64(1) << uint64(bit)
             path = start
             for z in middles:
                 row = indices[indptr[z] : indptr[z + 1]]
                 if masks[z]:
-                    up, down = _split(masks[z], batch, degrees, z) if signed else (masks[z], np.uint64(0))
+                    up, down = _split(masks[z], batch, degrees, z) if signed else (masks[z], uint64(0))
                     counts = out[path:]
                     for i in range(len(row)):
                         counts[i] += _bit_count(masks[row[i]] & up) - _bit_count(masks[row[i]] & down)
@@ -169,22 +167,22 @@ def inner_links_from(
 
 
 @kernel
-def _split(mask: np.uint64, batch: Array, degrees: Floats, z: int) -> tuple[np.uint64, np.uint64]:
+def _split(mask: int, batch: Array, degrees: Floats, z: int) -> tuple[int, int]:
     """The bits of `mask` for nodes of larger degree than z, and those for nodes of smaller degree."""
-    up = down = np.uint64(0)
+    up = down = uint64(0)
     for bit, other in enumerate(batch):
-        up |= np.uint64(degrees[other] > degrees[z]) << np.uint64(bit)
-        down |= np.uint64(degrees[other] < degrees[z]) << np.uint64(bit)
+        up |= uint64(degrees[other] > degrees[z]) << uint64(bit)
+        down |= uint64(degrees[other] < degrees[z]) << uint64(bit)
     return mask & up, mask & down
 
 
 @inlined
-def _bit_count(word: np.uint64) -> np.int64:
+def _bit_count(word: int) -> int:
     """LLVM turns these steps into one instruction."""
-    word = word - ((word >> np.uint64(1)) & np.uint64(0x5555555555555555))
-    word = (word & np.uint64(0x3333333333333333)) + ((word >> np.uint64(2)) & np.uint64(0x3333333333333333))
-    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56))
+    word = word - ((word >> uint64(1)) & uint64(0x5555555555555555))
+    word = (word & uint64(0x3333333333333333)) + ((word >> uint64(2)) & uint64(0x3333333333333333))
+    word = (word + (word >> uint64(4))) & uint64(0x0F0F0F0F0F0F0F0F)
+    return int64((word * uint64(0x0101010101010101)) >> uint64(56))
 
 
 @kernel
@@ -200,13 +198,13 @@ def inner_links_between(
         if pair[path] != pair[start]:
             start = path
         # Each inner link is met once, at its later end, among the pair's earlier middles.
-        low, high = np.int64(indptr[z]), np.int64(indptr[z + 1])
+        low, high = int64(indptr[z]), int64(indptr[z + 1])
         search = high - low > SEARCH_RATIO * (path - start)
         for step in range(start, path) if search else range(low, high):
             if not search and indices[step] > z:
                 break
             other = step if search else path_of[indices[step]]
-            if _find(indices, *span(links, z), middles[step]) < np.uint64(high) if search else other >= start:
+            if _find(indices, *span(links, z), middles[step]) < uint64(high) if search else other >= start:
                 amount = np.sign(degrees[middles[other]] - degrees[z]) if signed else 1.0
                 out[path] += amount
                 out[other] += -amount if signed else amount

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels import inlined, kernel, uint64
 from lpgraph.kernels.batches import length
 
 BOTH_ENDS = 3
@@ -19,7 +19,7 @@ TOLERANCE = 1e-12
 class Events(NamedTuple):
     links: Csr
     of_node: Csr
-    count: int
+    total: int
     max_length: int
     size: int
 
@@ -29,7 +29,7 @@ def scores(events: Events, sources: Array, targets: Array) -> Floats:
     out = np.zeros(len(sources))
     central = np.empty(events.size + events.max_length, np.int64)
     next_to = np.zeros(len(events.links.indptr), np.uint8)
-    seen = np.zeros(events.count, np.int64)
+    seen = np.zeros(events.total, np.int64)
     for pair in range(len(sources)):
         count = choose(events, sources[pair], targets[pair], central, next_to)
         if count > 2:
@@ -112,9 +112,9 @@ def _frequencies(events: Events, central: Array, seen: Array) -> Floats:
             counts[seen[event]] += 1
             touched += seen[event] != 0
             seen[event] = 0
-    counts[0] = events.count - touched
+    counts[0] = events.total - touched
     for state in range(len(counts)):
-        counts[state] /= events.count
+        counts[state] /= events.total
     return counts
 
 
@@ -167,11 +167,11 @@ def _rescale(model: Floats, possible: Array, count: int, nodes: int, wanted: Flo
     """Give the model the wanted marginal table on `nodes`, and say how far off it was."""
     error = 0.0
     for i in range(count):
-        margin[np.uint64(possible[i] & nodes)] = 0.0
+        margin[uint64(possible[i] & nodes)] = 0.0
     for i in range(count):
-        margin[np.uint64(possible[i] & nodes)] += model[np.uint64(possible[i])]
+        margin[uint64(possible[i] & nodes)] += model[uint64(possible[i])]
     for i in range(count):
-        cell = np.uint64(possible[i] & nodes)
+        cell = uint64(possible[i] & nodes)
         error = max(error, abs(margin[cell] - wanted[cell]))
-        model[np.uint64(possible[i])] *= wanted[cell] / margin[cell] if margin[cell] else 0.0
+        model[uint64(possible[i])] *= wanted[cell] / margin[cell] if margin[cell] else 0.0
     return error

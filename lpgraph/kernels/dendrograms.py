@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lpgraph.core.arrays import Array, Floats
-from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels import inlined, int64, kernel, uint64
 
 NONE = -1
 
@@ -152,13 +152,13 @@ def add_rows(places: Array, sizes: Array, densities: Floats, sources: Array, out
     """Add a flattened tree's score of each node, from each source, to `out`."""
     by_place = np.zeros(len(places))
     for row, x in enumerate(sources):
-        start = np.int64(places[x])
+        start = int64(places[x])
         for direction in (1, -1):
             largest, density = 0, 0.0
             for place in range(start + direction, len(places) if direction > 0 else -1, direction):
-                gap = np.uint64(place - (direction > 0))
+                gap = uint64(place - (direction > 0))
                 if sizes[gap] > largest:
                     largest, density = sizes[gap], densities[gap]
-                by_place[np.uint64(place)] = density
+                by_place[uint64(place)] = density
         for y in range(len(places)):
             out[row, y] += by_place[places[y]]

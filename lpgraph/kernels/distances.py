@@ -6,7 +6,7 @@ import numpy as np
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import kernel
+from lpgraph.kernels import int64, kernel
 from lpgraph.kernels.accumulator import Accumulator, add_row, new_accumulator
 from lpgraph.kernels.selection import Best, keep_best, new_best
 
@@ -39,9 +39,9 @@ def _search(closeness: Closeness, x: int, allowed: Allowed, k: int, seen: Accumu
     """List and score whole levels, until no farther node could be among the best k allowed ones."""
     links, by_distance, per_common = closeness
     groups, nodes = allowed.target_group, seen.touched
-    wanted = k + np.int64(allowed.known.indptr[x + 1] - allowed.known.indptr[x])
+    wanted = k + int64(allowed.known.indptr[x + 1] - allowed.known.indptr[x])
     nodes[0], seen.sums[x], scores[0] = x, 0.0, 0.0
-    start: Any = np.int64(0)  # a literal would compile the callees twice
+    start: Any = int64(0)  # a literal would compile the callees twice
     stop = start + 1
     for distance in range(1, len(by_distance)):
         score = by_distance[distance]
@@ -92,7 +92,7 @@ def _meets(links: Csr, nodes: Array, other: Accumulator) -> tuple[bool, int]:
     met, arcs = False, 0
     for y in nodes:
         met |= other.bits[y] == 0
-        arcs += int(np.int64(links.indptr[y + 1] - links.indptr[y]))
+        arcs += int64(links.indptr[y + 1] - links.indptr[y])
     return met, arcs
 
 
@@ -105,7 +105,7 @@ def distances(links: Csr, xs: Array, ys: Array, most: int) -> Array:
     size = len(links.indptr) - 1
     near, far, found = new_accumulator(size), new_accumulator(size), np.zeros(len(xs), np.int64)
     depths = np.zeros(size, np.int64)
-    zero: Any = np.int64(0)
+    zero: Any = int64(0)
     one = zero + 1
     start = stop = depth = arcs = run_end = zero
     for pair, y in enumerate(ys):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lpgraph.core.arrays import Array, Floats
-from lpgraph.kernels import kernel
+from lpgraph.kernels import int64, kernel, uint64
 from lpgraph.kernels.batches import prefetch
 from lpgraph.kernels.lanes import WIDTH, load, repeated, store
 
@@ -25,12 +25,12 @@ class Sparse(NamedTuple):
 @kernel
 def multiply(indptr: Array, indices: Array, values: Floats, block: Floats, out: Floats) -> None:
     """The product of some consecutive rows of a `Sparse`, given by their part of `indptr`."""
-    last = np.uint64(len(indices) - 1)
-    for row in range(np.uint64(len(out))):
+    last = uint64(len(indices) - 1)
+    for row in range(uint64(len(out))):
         total = repeated(block, 0.0)
-        for arc in range(np.uint64(indptr[row]), np.uint64(indptr[row + np.uint64(1)])):
+        for arc in range(uint64(indptr[row]), uint64(indptr[row + uint64(1)])):
             if block.ndim == 2:
-                later = np.int64(indices[min(arc + np.uint64(AHEAD), last)]) * WIDTH
+                later = int64(indices[min(arc + uint64(AHEAD), last)]) * WIDTH
                 for line in range(0, WIDTH, 8):
                     prefetch(block, later + line)
             total = total + repeated(block, values[arc]) * load(block, indices[arc])
@@ -52,7 +52,7 @@ def descend(solution: Floats, residual: Floats, direction: Floats, image: Floats
     `numbers` is a block with an entry for each of `RESIDUAL` to `KEPT`, the first two as sums of squares.
     A lane that meets its goal rests. Say whether any still does not.
     """
-    lanes, size = numbers.reshape(len(numbers), -1), np.uint64(len(solution))
+    lanes, size = numbers.reshape(len(numbers), -1), uint64(len(solution))
     total = repeated(direction, 0.0)
     for row in range(size):
         along = load(direction, row)
@@ -85,7 +85,7 @@ def scaled(indptr: Array, indices: Array, values: Floats, by_row: Floats, by_col
     """A matrix's values, or ones if they are empty, times a factor for each row and each column."""
     out = np.empty(len(indices))
     for row in range(len(by_row)):
-        for arc in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+        for arc in range(uint64(indptr[row]), uint64(indptr[row + 1])):
             out[arc] = by_row[row] * (values[arc] if len(values) else 1.0) * by_column[indices[arc]]
     return out
 
@@ -96,6 +96,6 @@ def to_rows(columns: Floats, sources: Array, unit: float, a: Floats, b: Floats, 
     for start in range(0, len(columns), 256):  # a tile at a time stays in the cache
         for lane, x in enumerate(sources):
             ax, bx = a[x], b[x]
-            for y in range(np.uint64(start), np.uint64(min(start + 256, len(columns)))):
+            for y in range(uint64(start), uint64(min(start + 256, len(columns)))):
                 entry = columns[y, lane] * unit
                 out[lane, y] = entry * (ax * b[y] + bx * a[y]) if entry else -np.inf

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import kernel
+from lpgraph.kernels import int64, kernel, uint64
 from lpgraph.kernels.accumulator import add_row, drain, new_accumulator
 
 OCTAVES = 64
@@ -50,7 +50,7 @@ def _affordable(onward: Csr, sums: Floats, nodes: Array, budget: int, shares: Fl
     """Fill in what each node sends per arc and its power of two. Give the first power that costs too much."""
     costs, bits = np.zeros(OCTAVES, np.int64), shares.view(np.int64)
     for i, node in enumerate(nodes):
-        arcs = np.int64(onward.indptr[node + 1] - onward.indptr[node])
+        arcs = int64(onward.indptr[node + 1] - onward.indptr[node])
         shares[i] = sums[node] / max(arcs, 1)
         octaves[i] = min(max(1023 + OCTAVES // 4 - (bits[i] >> 52), 0), OCTAVES - 1)
         costs[octaves[i]] += arcs
@@ -68,7 +68,7 @@ def new_pairs(
     for row, x in enumerate(sources):
         known_to[x] = row + 1
         known_to[known.indices[known.indptr[x] : known.indptr[x + 1]]] = row + 1
-        for entry in range(np.uint64(rows.indptr[row]), np.uint64(rows.indptr[row + 1])):
+        for entry in range(uint64(rows.indptr[row]), uint64(rows.indptr[row + 1])):
             y = rows.indices[entry]
             kept[count], targets[count] = scores[entry], y
             count += (y >= lowest[row]) & (known_to[y] != row + 1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels import inlined, kernel, uint64
 from lpgraph.kernels.accumulator import (
     Accumulator,
     Sieve,
@@ -112,12 +112,11 @@ def _fill_sums(
             count = 0
             for arc in range(*span(links, x)):
                 prefetch_rows(links, indices, arc)
-                prefetch(first, indices[min(arc + np.uint64(8), np.uint64(len(indices) - 1))])
+                prefetch(first, indices[min(arc + uint64(8), uint64(len(indices) - 1))])
                 z = indices[arc]
                 if length(links, z) <= limit:
                     spread_row(accumulator, links, z, first[z] if by_node else first[arc], second)
                     middles[count] = z
                     count += 1
-        mark_known(accumulator, allowed.known, x, -0.0)
         best[0][row] = keep_best_sums(accumulator, sieve, links, middles[:count], x, allowed, k, best, filled)
         filled += best[0][row]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import kernel
+from lpgraph.kernels import kernel, uint64
 
 # The sums of one node fill a cache line.
 CHANNELS = 8
@@ -45,7 +45,7 @@ def path_sums(links: Csr, steps: Steps, sources: Array, targets: Array, out: Arr
             count = _spread(links, first, second, x, place, reached, sums)
         y = targets[i]
         s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = 0.0  # an array would live in memory, not in registers
-        for arc in range(np.uint64(indptr[y]), np.uint64(indptr[y + 1])):
+        for arc in range(uint64(indptr[y]), uint64(indptr[y + 1])):
             q = place[indices[arc]]
             if q:
                 s0 += sums[q, 0] * third[arc, 0]
@@ -68,9 +68,9 @@ def _spread(
 ) -> np.uint32:
     indptr, indices = links
     count = np.uint32(0)
-    for arc in range(np.uint64(indptr[x]), np.uint64(indptr[x + 1])):
+    for arc in range(uint64(indptr[x]), uint64(indptr[x + 1])):
         z = indices[arc]
-        for onward in range(np.uint64(indptr[z]), np.uint64(indptr[z + 1])):
+        for onward in range(uint64(indptr[z]), uint64(indptr[z + 1])):
             q = indices[onward]
             if q == x:
                 continue
@@ -114,8 +114,8 @@ def leading_products(
 ) -> None:
     """Write the inner product of each pair's vectors over their first `cuts[0]`, `cuts[1]`, ... entries."""
     for i, x in enumerate(sources):
-        y, total, start = targets[i], 0.0, np.uint64(0)
+        y, total, start = targets[i], 0.0, uint64(0)
         for number, cut in enumerate(cuts):
-            for j in range(start, np.uint64(cut)):
+            for j in range(start, uint64(cut)):
                 total += np.float64(left[x, j]) * right[y, j]
-            out[number, i], start = total, np.uint64(cut)
+            out[number, i], start = total, uint64(cut)

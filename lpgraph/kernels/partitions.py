@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels import inlined, int64, kernel, uint64
 
 
 class Partition(NamedTuple):
@@ -37,12 +37,12 @@ def _try_move(partition: Partition, x: int, used: int, near: Array, pick: float,
     (indptr, indices), group, sizes, _, _ = partition
     for arc in range(indptr[x], indptr[x + 1]):
         near[group[indices[arc]]] += 1
-    old = np.int64(group[x])
+    old = int64(group[x])
     _shift(partition, old, used, near, -1)
     groups = 0
     for slot in range(used):
         groups += sizes[slot] > 0
-    wanted, new = int(pick * (groups + 1)), np.int64(0)
+    wanted, new = int(pick * (groups + 1)), int64(0)
     if wanted == groups:
         while new < used and sizes[new]:
             new += 1
@@ -87,7 +87,7 @@ def _energy(partition: Partition, pairs: int, links: int) -> float:
     """ln(pairs + 1) + ln binom(pairs, links)."""
     table = partition.log_factorials
     if pairs + 1 < len(table):
-        return float(table[np.uint64(pairs + 1)] - table[np.uint64(links)] - table[np.uint64(pairs - links)])
+        return float(table[uint64(pairs + 1)] - table[uint64(links)] - table[uint64(pairs - links)])
     return math.lgamma(pairs + 2) - math.lgamma(links + 1) - math.lgamma(pairs - links + 1)
 
 

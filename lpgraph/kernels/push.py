@@ -10,7 +10,7 @@ import numpy as np
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels import inlined, int64, kernel, uint64
 from lpgraph.kernels.accumulator import Accumulator, add_row, drain, mark_known, new_accumulator
 from lpgraph.kernels.batches import prefetch_rows, span
 from lpgraph.kernels.selection import Best, keep_best, new_best
@@ -57,35 +57,35 @@ def _push_from(pushes: Pushes, x: int, front: Front, residuals: Accumulator) -> 
     sums, _, touched = residuals
     sums[x], touched[0] = 0.0, x
     count = add_row(residuals, 1, links, x, 1.0, weights)
-    rated, left, first = np.uint64(0), budget, True
+    rated, left, first = uint64(0), budget, True
     while left > 0:
-        for i in range(rated, np.uint64(count)):
+        for i in range(rated, uint64(count)):
             urgency[i], pushed[i] = nodes[touched[i], URGENCY], 0.0
-        rated, bar = np.uint64(count), 0.0
+        rated, bar = uint64(count), 0.0
         for i in range(rated):
             worth[i] = sums[touched[i]] * urgency[i]
             bar = max(bar, worth[i])
         if bar == 0.0:
             break
-        bar, found = 0.0 if first else bar * ROUND, np.uint64(0)
+        bar, found = 0.0 if first else bar * ROUND, uint64(0)
         for i in range(rated):
             chosen[found] = i
-            found += np.uint64(worth[i] > bar)
-        taken = np.uint64(0)
+            found += uint64(worth[i] > bar)
+        taken = uint64(0)
         while taken < found and left > -budget:
             z = touched[chosen[taken]]
             senders[taken], amounts[taken] = z, sums[z]
-            left -= 0 if first else int(np.int64(links.indptr[z + 1] - links.indptr[z]))
-            taken += np.uint64(1)
+            left -= 0 if first else int64(links.indptr[z + 1] - links.indptr[z])
+            taken += uint64(1)
         for i in range(taken):
             pushed[chosen[i]] += amounts[i]
             sums[senders[i]] = 0.0
             amounts[i] *= nodes[senders[i], INNER]
         for i in range(taken):
-            prefetch_rows(links, senders[:taken], np.uint64(i))
+            prefetch_rows(links, senders[:taken], uint64(i))
             count = add_row(residuals, count, links, senders[i], amounts[i], weights)
         left, first = left - (0 if first else 1 + count // 8), False
-    for i in range(rated, np.uint64(count)):
+    for i in range(rated, uint64(count)):
         pushed[i] = 0.0
     return int(count)
 
@@ -95,18 +95,18 @@ def _score(pushes: Pushes, x: int, front: Front, residuals: Accumulator, count: 
     """Score the touched nodes. The best unlinked ones also gather what waits at their neighbours."""
     (links, weights, nodes, _, gathering), (sums, _, touched) = pushes, residuals
     ends, ranks, leaders = front.urgency, front.amounts, front.chosen
-    first = np.uint64(1 + links.indptr[x + 1] - links.indptr[x])
-    for i in range(np.uint64(count)):
+    first = uint64(1 + links.indptr[x + 1] - links.indptr[x])
+    for i in range(uint64(count)):
         y = touched[i]
         ends[i] = nodes[x, A] * nodes[y, B] + nodes[x, B] * nodes[y, A]
         scores[i] = (sums[y] + front.pushed[i]) * ends[i]
-    bar = _cut(scores, first, np.uint64(count), gathering, ranks)
-    found = np.uint64(0)
-    for i in range(first, np.uint64(count)):
+    bar = _cut(scores, first, uint64(count), gathering, ranks)
+    found = uint64(0)
+    for i in range(first, uint64(count)):
         leaders[found], front.senders[found] = i, touched[i]
-        found += np.uint64(scores[i] > bar)
+        found += uint64(scores[i] > bar)
     for j in range(found):
-        prefetch_rows(links, front.senders[:found], np.uint64(j))
+        prefetch_rows(links, front.senders[:found], uint64(j))
         total, (start, stop) = 0.0, span(links, front.senders[j])
         for arc in range(start, stop):
             z = links.indices[arc]
@@ -115,7 +115,7 @@ def _score(pushes: Pushes, x: int, front: Front, residuals: Accumulator, count: 
 
 
 @inlined
-def _cut(scores: Floats, start: np.uint64, stop: np.uint64, wanted: int, best: Floats) -> float:
+def _cut(scores: Floats, start: int, stop: int, wanted: int, best: Floats) -> float:
     """The score that at most `wanted` exceed."""
     for slot in range(wanted + 1):
         best[slot] = 0.0
@@ -138,7 +138,7 @@ def top(pushes: Pushes, sources: Array, allowed: Allowed, k: int) -> Best:
         _score(pushes, x, front, residuals, count, scores)
         mark_known(residuals, allowed.known, x, -np.inf)
         drain(residuals, count, front.amounts)
-        for i in range(np.uint64(count)):
+        for i in range(uint64(count)):
             scores[i] += min(front.amounts[i], 0.0)
         mark_known(residuals, allowed.known, x, -0.0)
         best[0][row] = keep_best(x, residuals.touched, scores, count, allowed, k, best, filled)

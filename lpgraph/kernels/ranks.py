@@ -10,7 +10,7 @@ import numpy as np
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels import inlined, kernel, uint64
 from lpgraph.kernels.selection import comparable
 
 
@@ -19,7 +19,7 @@ def _bin(levels: Floats, rank: float) -> int:
     low, length = 0, len(levels)
     while length > 1:
         half = length >> 1
-        low += half * int(levels[np.uint64(low + half)] <= rank)
+        low += half * int(levels[uint64(low + half)] <= rank)
         length -= half
     return 2 * low + int(rank >= levels[low]) + int(rank > levels[low])
 

@@ -8,7 +8,7 @@ import numpy as np
 from lpgraph.core import arrays
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels import inlined, int64, kernel, uint64
 
 comparable = inlined(arrays.comparable)
 
@@ -44,7 +44,7 @@ def keep_best(
         return _heap_best(
             source, targets, scores, count, allowed, best[1][start : start + k], best[2][start:]
         )
-    return merge_best(source, targets, scores, count, allowed, k, best, start, np.int64(0))
+    return merge_best(source, targets, scores, count, allowed, k, best, start, int64(0))
 
 
 @inlined
@@ -61,9 +61,9 @@ def merge_best(
 ) -> int:
     """`keep_best` by insertion, on top of `kept` earlier ones."""
     _, best_targets, best_scores = best
-    first, last, one = np.uint64(start), np.uint64(start + k - 1), np.uint64(1)
+    first, last, one = uint64(start), uint64(start + k - 1), uint64(1)
     floor = comparable(best_scores[last]) if kept == k else max(allowed.floor, LOWEST)
-    for i in range(np.uint64(count)):
+    for i in range(uint64(count)):
         target, score = targets[i], scores[i]
         if not _passes(source, target, score, floor, allowed):
             continue
@@ -71,7 +71,7 @@ def merge_best(
             if _beats(best_targets[last], best_scores[last], target, score):
                 continue
             kept -= 1
-        slot = first + np.uint64(kept)
+        slot = first + uint64(kept)
         while slot > first and _beats(target, score, best_targets[slot - one], best_scores[slot - one]):
             best_targets[slot], best_scores[slot] = best_targets[slot - one], best_scores[slot - one]
             slot -= one
@@ -101,7 +101,7 @@ def _heap_best(
     source: int, targets: Array, scores: Floats, count: int, allowed: Allowed, nodes: Array, values: Floats
 ) -> int:
     """`keep_best` through a heap in `nodes` and `values`, which has its worst entry first."""
-    floor, size, i = max(allowed.floor, LOWEST), np.int64(0), 0
+    floor, size, i = max(allowed.floor, LOWEST), int64(0), 0
     while i < count and size < len(nodes):
         nodes[size], values[size] = targets[i], scores[i]
         size += _passes(source, targets[i], scores[i], floor, allowed)
@@ -111,11 +111,11 @@ def _heap_best(
     for later in range(i, count):
         target, score = targets[later], scores[later]
         if _beats(target, score, nodes[0], values[0]) and _passes(source, target, score, floor, allowed):
-            _sink(nodes, values, size, np.int64(0), target, score)
+            _sink(nodes, values, size, int64(0), target, score)
     for end in range(size - 1, 0, -1):
         target, score = nodes[end], values[end]
         nodes[end], values[end] = nodes[0], values[0]
-        _sink(nodes, values, end, np.int64(0), target, score)
+        _sink(nodes, values, end, int64(0), target, score)
     return size
 
 

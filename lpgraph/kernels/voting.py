@@ -6,17 +6,15 @@ import numpy as np
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels import inlined, int64, kernel
 from lpgraph.kernels.accumulator import (
     add_row,
-    drain,
+    append_row,
     keep_best_sums,
-    mark_known,
     new_accumulator,
     new_sieve,
-    spread_row,
+    spread_rows,
 )
-from lpgraph.kernels.batches import prefetch_rows
 from lpgraph.kernels.selection import Best, new_best
 
 VOTES = ("uniform", "inverse_degree", "pearson", "cosine")
@@ -101,7 +99,7 @@ def _count_overlaps(election: Election, followees: Array, voters: Voters, count:
     nodes, _, sets, overlap = voters
     all_followers = 0
     for z in followees:
-        all_followers += np.int64(followers.indptr[z + 1] - followers.indptr[z])
+        all_followers += int64(followers.indptr[z + 1] - followers.indptr[z])
     if all_followers <= RECOUNT_RATIO * count:
         for z in followees:
             for v in followers.indices[followers.indptr[z] : followers.indptr[z + 1]]:
@@ -122,10 +120,7 @@ def top(election: Election, sources: Array, allowed: Allowed, k: int) -> Best:
     filled = 0
     for row, u in enumerate(sources):
         nodes = voters.nodes[: find_voters(election, u, voters)]
-        for i in range(np.uint64(len(nodes))):
-            prefetch_rows(follows, nodes, i)
-            spread_row(accumulator, follows, nodes[i], voters.votes[i], election.weights)
-        mark_known(accumulator, allowed.known, u, -0.0)
+        spread_rows(accumulator, follows, nodes, voters.votes, election.weights)
         best[0][row] = keep_best_sums(accumulator, sieve, follows, nodes, u, allowed, k, best, filled)
         filled += best[0][row]
     return best
@@ -138,11 +133,8 @@ def rows(election: Election, sources: Array, most: int) -> tuple[Floats, Array, 
     voters, accumulator = new_voters(size), new_accumulator(size)
     scores, targets, starts = np.empty(most), np.empty(most, np.int32), np.zeros(len(sources) + 1, np.int32)
     for row, u in enumerate(sources):
-        count = np.int64(0)
+        count = int64(0)
         for i in range(find_voters(election, u, voters)):
             count = add_row(accumulator, count, follows, voters.nodes[i], voters.votes[i], election.weights)
-        drain(accumulator, count, scores[starts[row] :])
-        for i in range(count):
-            targets[starts[row] + i] = accumulator.touched[i]
-        starts[row + 1] = starts[row] + count
+        append_row(accumulator, count, row, (scores, targets, starts))
     return scores[: starts[-1]], targets[: starts[-1]], starts

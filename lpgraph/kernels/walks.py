@@ -10,18 +10,17 @@ import numpy as np
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import inlined, kernel
+from lpgraph.kernels import inlined, int64, kernel, uint64
 from lpgraph.kernels.accumulator import (
     Accumulator,
     add_row,
+    append_row,
     drain,
     keep_best_sums,
-    mark_known,
     new_accumulator,
     new_sieve,
-    spread_row,
+    spread_rows,
 )
-from lpgraph.kernels.batches import prefetch_rows
 from lpgraph.kernels.selection import Best, new_best
 
 
@@ -61,7 +60,7 @@ def find_senders(walks: Walks, x: int, senders: Senders, accumulator: Accumulato
     """List the senders for a source, and say how many there are."""
     nodes, amounts = senders
     sums, _, touched = accumulator
-    zero: Any = np.int64(0)  # a literal would compile the callee twice
+    zero: Any = int64(0)  # a literal would compile the callee twice
     if walks.outward:
         nodes[0], amounts[0], touched[0], sums[x] = x, walks.inner[x], x, 0.0
         start, count = zero, zero + 1
@@ -76,7 +75,7 @@ def find_senders(walks: Walks, x: int, senders: Senders, accumulator: Accumulato
     for length in range(len(walks.by_length) - 1, 0, -1):  # Horner's rule: shorter walks set out later
         count = _spread(walks, senders, zero, count, accumulator, zero)
         drain(accumulator, count, amounts)
-        for i in range(np.uint64(count)):
+        for i in range(uint64(count)):
             nodes[i], amounts[i] = touched[i], amounts[i] * walks.inner[touched[i]]
         if not np.isnan(walks.by_length[length]):
             nodes[count], amounts[count] = x, walks.by_length[length]
@@ -88,13 +87,10 @@ def find_senders(walks: Walks, x: int, senders: Senders, accumulator: Accumulato
 def top(walks: Walks, sources: Array, allowed: Allowed, k: int) -> Best:
     senders, accumulator = new_senders(len(walks.inner))
     links, best, sieve = walks.links, new_best(len(sources), k), new_sieve(len(walks.inner))
-    filled: Any = np.int64(0)
+    filled: Any = int64(0)
     for row, x in enumerate(sources):
         nodes = senders.nodes[: find_senders(walks, x, senders, accumulator)]
-        for i in range(np.uint64(len(nodes))):
-            prefetch_rows(links, nodes, np.uint64(i))
-            spread_row(accumulator, links, nodes[i], senders.amounts[i], walks.weights)
-        mark_known(accumulator, allowed.known, x, -0.0)
+        spread_rows(accumulator, links, nodes, senders.amounts, walks.weights)
         best[0][row] = keep_best_sums(accumulator, sieve, links, nodes, x, allowed, k, best, filled)
         filled += best[0][row]
     return best
@@ -105,13 +101,10 @@ def rows(walks: Walks, sources: Array, most: int) -> tuple[Floats, Array, Array]
     """The parts of a CSR matrix, which has at `most` this many entries."""
     senders, accumulator = new_senders(len(walks.inner))
     scores, targets, starts = np.empty(most), np.empty(most, np.int32), np.zeros(len(sources) + 1, np.int32)
-    zero: Any = np.int64(0)
+    zero: Any = int64(0)
     for row, x in enumerate(sources):
         count = _spread(walks, senders, zero, find_senders(walks, x, senders, accumulator), accumulator, zero)
-        drain(accumulator, count, scores[starts[row] :])
-        for i in range(count):
-            targets[starts[row] + i] = accumulator.touched[i]
-        starts[row + 1] = starts[row] + count
+        append_row(accumulator, count, row, (scores, targets, starts))
     return scores[: starts[-1]], targets[: starts[-1]], starts
 
 
@@ -129,7 +122,7 @@ def pairs(walks: Walks, back: Csr, back_weights: Floats, paths: bool, xs: Array,
             for i in range(count):
                 held[senders.nodes[i]] += senders.amounts[i]
         y = ys[pair]
-        start, stop = np.uint64(back.indptr[y]), np.uint64(back.indptr[y + 1])
+        start, stop = uint64(back.indptr[y]), uint64(back.indptr[y + 1])
         total, linked = 0.0, False
         for arc in range(start, stop):
             z = back.indices[arc]

@@ -38,10 +38,10 @@ class Lists:
 
         targets, scores = side_by_side(
             sum(len(part.scores) for part in parts),
-            lambda: column("targets", keys and keys.targets),
+            lambda: column("targets", keys.targets if keys else None),
             lambda: column("scores"),
         )
-        joined = cls(column("sources", keys and keys.sources), column("counts"), targets, scores)
+        joined = cls(column("sources", keys.sources if keys else None), column("counts"), targets, scores)
         if all(part.from_fallback is None for part in parts):
             return joined
         return replace(joined, from_fallback=np.concatenate([part.fallback_rows() for part in parts]))

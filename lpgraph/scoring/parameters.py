@@ -114,7 +114,8 @@ class Parameter:
         if self.type in (bool, str):
             valid = isinstance(value, self.type)
         else:
-            valid = isinstance(value, numbers.Real) and not isinstance(value, bool) and abs(value) < 1e300
+            valid = isinstance(value, numbers.Real) and not isinstance(value, bool)
+            valid = valid and abs(value) < 1e300
             valid = valid and (self.type is float or (value == math.floor(value) and abs(value) < 2**63))
             valid = valid and self.range.holds(value)
         if not valid:

@@ -22,7 +22,7 @@ class Matrix(Scorer):
         return self.scores[sources]
 
     def work(self, sources: Ints) -> Floats:
-        return 8 + row_sizes(self.scores)[sources].astype(float)
+        return 8 + np.asarray(row_sizes(self.scores)[sources], np.float64)
 
 
 class ByTarget(Scorer):
@@ -48,4 +48,4 @@ class ByTarget(Scorer):
         )
 
     def top_work(self, sources: Ints) -> Floats:
-        return 8 + self.passed_over[sources].astype(float)
+        return 8 + np.asarray(self.passed_over[sources], np.float64)

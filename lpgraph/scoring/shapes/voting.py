@@ -44,7 +44,7 @@ class Voting(Scorer):
         return 8 + np.minimum(self.most_votes[sources], self.graph.size)
 
     def top_work(self, sources: Ints) -> Floats:
-        return 1 + self.most_votes[sources].clip(max=int(self.graph.arcs.nnz)) / 32
+        return 1 + np.asarray(np.minimum(self.most_votes[sources], self.graph.arcs.nnz), np.float64) / 32
 
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
         from lpgraph.kernels.voting import top
