@@ -5,7 +5,6 @@ Every contender gets the splits and metrics of `evaluate`. Lines of Markdown are
 
 import argparse
 import json
-import os
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -14,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import data, gds_pipeline, server
+from benchmarks.accuracy import common
 from lpgraph import LpgraphError
 from lpgraph.evaluation.protocol import Protocol
 from lpgraph.evaluation.tally import tally
@@ -91,8 +91,9 @@ class Contest:
         by_time = self.trials[0][1].split.cut is not None  # the best method can change with time
         count = None if by_time else int(np.searchsorted(tested, SCREENED_LINKS)) + 1
         screened = pd.Series({rival: self.figures(rival, count).mean() for rival in rivals})
-        screened = screened.drop_duplicates().nlargest(FINALISTS)  # some methods coincide on plain networks
-        finalists = screened.index[screened >= WITHIN * screened.max()]
+        # Equal figures share a place, since some methods coincide on a plain network.
+        bar = max(screened.drop_duplicates().nlargest(FINALISTS).min(), WITHIN * screened.max())
+        finalists = screened.index[screened >= bar]
         return max(finalists, key=lambda rival: self.figures(rival).mean())
 
     def _figure(self, method, fold, trial):
@@ -169,29 +170,22 @@ ROWS = {precision: SURVEY, auc: tuple(SEAL), directed: DIRECTED, gds: LARGE}
 
 def main():
     rows = {row.__name__: row for row in ROWS}
-    parser = argparse.ArgumentParser("python -m benchmarks.accuracy.auto", description=__doc__)
-    parser.add_argument("names", nargs="*", default=rows, metavar="ROW[:NETWORK,...]", help=", ".join(rows))
-    parser.add_argument("--data", metavar="FOLDER", help="real networks (default: LPGRAPH_DATA)")
-    parser.add_argument("--seeds", type=int, default=3, help="how many seeds, from 0")
-    parser.add_argument(
-        "--kept", type=Path, metavar="FOLDER", help="keep figures here, so that a run can be resumed"
+    options = common.options(
+        __doc__,
+        ("names", {"nargs": "*", "default": rows, "metavar": "ROW[:NETWORK,...]", "help": ", ".join(rows)}),
+        ("--seeds", {"type": int, "default": 3, "help": "how many seeds, from 0"}),
+        ("--kept", {"type": Path, "help": "a folder that keeps the figures, so that a run can be resumed"}),
+        ("--without", {"nargs": "*", "default": [], "help": "single methods to leave out"}),
+        ("--keep-server", {"action": "store_true", "help": "leave Neo4j running at the end"}),
     )
-    parser.add_argument(
-        "--without", nargs="*", default=[], metavar="METHOD", help="single methods to leave out"
-    )
-    parser.add_argument("--keep-server", action="store_true", help="leave Neo4j running at the end")
-    options = parser.parse_args()
-    if options.data:
-        os.environ["LPGRAPH_DATA"] = options.data
     try:
         for name in options.names:
             row, _, networks = name.partition(":")
             print(
                 f"\n| {row} | auto | Beside | Its figure | Gain | Standard error |\n|---|--:|---|--:|--:|--:|"
             )
-            ratios = [rows[row](network, options) for network in networks.split(",") if networks] or [
-                rows[row](network, options) for network in ROWS[rows[row]]
-            ]
+            chosen = networks.split(",") if networks else ROWS[rows[row]]
+            ratios = [rows[row](network, options) for network in chosen]
             print(f"| mean | | | | {np.mean(ratios) - 1:+.1%} | |", flush=True)
     finally:
         server.close(keep_running=options.keep_server)
