@@ -8,7 +8,7 @@ demo: $(VENV)/.core
 	$(BIN)/lpgraph demo
 
 test: $(VENV)/.dev
-	$(BIN)/pytest $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(PYTEST_ARGS)
 
 # The long forms of the fault tests, and the matrix of installs.
 test-slow: $(VENV)/.dev

@@ -52,6 +52,11 @@ class Run:
     memory_gb: float | None = None
     approximate: str | None = None
 
+    @property
+    def stored(self) -> int:
+        """The predictions that the compared lists now hold."""
+        return sum(count or 0 for count in (self.created, self.updated, self.unchanged))
+
     def add(self, **amounts: float) -> None:
         for name, amount in amounts.items():
             setattr(self, name, getattr(self, name) + amount)

@@ -69,7 +69,8 @@ def perform(task: Task, run: Run, lease: Lease | None, before: Job | None) -> No
             run.approximate, stream = worker.approximate(request), worker.lists(sources, request)
         predictions = Predictions(connection, task.slot.name, task.into)
         Refresh(predictions, lease, definition, nodes, list(map(str, request.specs))).apply(stream, run)
-        if task.nodes is None:
+        # If the type holds just the rows that were compared, no list of a departed source is left.
+        if task.nodes is None and not (lease and predictions.type_count() == run.stored):
             with run.timing("compare_seconds"):
                 run.add(
                     deleted=sweep(predictions, lease, definition) if lease else predictions.count(definition)

@@ -74,7 +74,13 @@ FAST_JVM = (
     "-XX:+TrustFinalNonStaticFields",
 )
 # For short lives: starts sooner and spends little on compiling, but long queries run slower.
-LIGHT_JVM = ("-Xms128m", "-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
+LIGHT_JVM = (
+    "-Xms128m",
+    "-Xmx1g",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:ReservedCodeCacheSize=240m",
+)
 
 
 def configure(home: Path, release: Release, port: int, plugins: Path, extra: Mapping[str, str]) -> None:

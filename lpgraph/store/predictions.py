@@ -88,13 +88,20 @@ class Predictions:
         """The number of predictions that all such nodes have."""
         return int(self._owners(outside, total=True)[0]["count"])
 
+    def type_count(self) -> int:
+        """How many relationships have the job's type, whoever wrote them. Neo4j keeps this count."""
+        return int(self._sizes()["relationships"])
+
+    def _sizes(self) -> Any:
+        return self.connection.read(render("store/predictions/sizes", into=self.into))[0]
+
     def delete(self, lease: Lease, ids: Ints) -> int:
         """Delete the lists of these nodes in one transaction, and count their rows."""
         query = render("store/predictions/delete", into=self.into)
         return int(lease.write(query, {"ids": ids.tolist()})["deleted"])
 
     def _owners(self, outside: Definition | None, *, total: bool, **values: Any) -> list[Any]:
-        ((nodes, relationships),) = self.connection.read(render("store/predictions/sizes", into=self.into))
+        nodes, relationships = self._sizes()
         by_nodes = outside is not None and nodes < relationships
         query = render(
             "store/predictions/owners", network=outside, into=self.into, by_nodes=by_nodes, total=total

@@ -47,7 +47,7 @@ class Features:
 
     def work(self, sources: Ints, targets: Ints) -> Floats:
         held = np.full(len(sources), float(len(self.names)))
-        return held + sum(part.work(sources, targets) for part in self.parts)
+        return np.asarray(held + sum(part.work(sources, targets) for part in self.parts))
 
 
 class OfMethod(Part):

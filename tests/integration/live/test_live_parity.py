@@ -34,14 +34,17 @@ VOTING = [
 ]
 DECAY = {"weight": "strength", "time": "at", "as_of": 1_707_350_400, "half_life": 30 * 86_400}
 SHARED = [method for method in DECLARED if "undirected" in Spec.of(method).kinds]
-# Planning is what takes time, so each method meets one or two of the definitions.
+ONE_WAY = [method for method in DECLARED if "directed" in method or method == "reciprocity"]
+LOCAL = [method for method in SHARED if method not in ONE_WAY]
+# Neo4j takes seconds to plan a query with many rules, so each method meets one or two definitions here,
+# and all of them in the slow form.
 CASES = {
-    "undirected": (untidy(4, "undirected", weight="strength"), SHARED[0::4]),
-    "every rule": (untidy(8, "undirected", size=24, rules=1, **DECAY), [*SHARED[1::4], VOTING[0]]),
-    "directed": (untidy(1, "directed", weight="strength"), [*SHARED[2::4], "reciprocity", "l3", *VOTING[1:]]),
+    "undirected": (untidy(4, "undirected", weight="strength"), LOCAL),
+    "every rule": (untidy(8, "undirected", size=24, rules=1, **DECAY), ["weighted_adamic_adar", "jaccard"]),
+    "directed": (untidy(1, "directed", weight="strength"), [*VOTING[1:], *ONE_WAY, "l3", "salton"]),
     "directed walks": (untidy(5, "directed"), ["directed_propflow(max_length=4)", "popularity", VOTING[0]]),
-    "through": (untidy(3, "through"), [*SHARED[3::4], "weighted_resource_allocation"]),
-    "two-sided": (untidy(2, "two_sided", weight="strength"), ["popularity", "l3", *VOTING[:2]]),
+    "through": (untidy(3, "through"), ["weighted_resource_allocation", "car_cn"]),
+    "two-sided": (untidy(2, "two_sided", weight="strength"), [*VOTING[:2], "popularity", "l3"]),
 }
 
 
@@ -57,19 +60,25 @@ def test_every_method_with_a_cypher_form_is_tried():
     assert set(DECLARED) <= {method for _, methods in CASES.values() for method in methods}
 
 
+@pytest.mark.parametrize(
+    "whole", [False, pytest.param(True, marks=[pytest.mark.slow, pytest.mark.timeout(3600)])]
+)
 @pytest.mark.parametrize("name", CASES)
-def test_all_routes_agree(db, run, routes, name):
+def test_all_routes_agree(db, run, routes, name, whole):
     case, methods = CASES[name]
     case.store(run)
     network = db.define("untidy", **case.fields)
-    served, sources = routes(network, *methods), case.keys()
+    if whole:
+        methods = [each for each in DECLARED + VOTING if network.definition.kind in Spec.of(each).kinds]
+    as_text = methods if whole else methods[::8]
+    served, sources = routes(network, *as_text), case.keys()
     given = [(a, b) for a in sources[:6] for b in case.keys(1) if a != b or name == "two-sided"]
     for method in methods:
         lists = same_from_both_engines(network.predict, sources, method=method, top_k=3)
-        assert len(lists), method
+        assert whole or len(lists), method
         if method in FORMULAS or Spec.of(method).formula is None:
             same_from_both_engines(network.score, given, method=method)
-        for source in sources[::2]:
+        for source in sources[::2] if method in as_text else ():
             expected = close(pairs(lists[lists["source"] == source]), rel=1e-12)
             for route, found in served.in_cypher(method, source, 3).items():
                 assert found == expected, f"{method} for {source!r}, by {route}"
