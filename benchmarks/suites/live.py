@@ -6,6 +6,7 @@ from functools import cache
 from string import Template
 from unittest import mock
 
+import neo4j
 import numpy as np
 import pandas as pd
 
@@ -17,7 +18,9 @@ from lpgraph.scoring.spec import Spec
 from lpgraph.store.procedures import suitable
 
 WARM_PASSES = 6
-WARM_SECONDS = 8
+WARM_SECONDS = 5
+# The peer takes minutes on a hub. Stopping it there counts less time than it needs, which is in its favour.
+PEER_SECONDS = 1.5
 
 PAIR_RECIPE = """
     MATCH (a:$label {id: $$source})-[:$type]-()-[:$type]-(b)
@@ -50,13 +53,26 @@ def gds(name, recipe, function=""):
     text = Template(recipe).substitute(
         label=definition.label, type=definition.relationship[0], function=function
     )
+
+    def ask(node):
+        try:
+            return server.run(text, timeout=PEER_SECONDS, source=node)
+        except neo4j.exceptions.Neo4jError as error:
+            assert "TimedOut" in error.code, error
+
     warm_until = time.monotonic() + WARM_SECONDS
     for place in np.argsort(two_step_paths(name, nodes)).repeat(WARM_PASSES):
         if time.monotonic() < warm_until:
-            server.run(text, source=nodes[place])
-    seconds, lists = mean_over(lambda node: server.run(text, source=node), nodes, warm_passes=0)
-    rows = [(node, row["score"]) for node, rows in zip(nodes, lists, strict=True) for row in rows]
-    return seconds, pd.DataFrame(rows, columns=["source", "score"])
+            ask(nodes[place])
+    seconds, lists = mean_over(ask, nodes, warm_passes=0)
+    rows = [(node, row["score"]) for node, rows in zip(nodes, lists, strict=True) for row in rows or ()]
+    stopped = [node for node, rows in zip(nodes, lists, strict=True) if rows is None]
+    return seconds, pd.DataFrame(rows, columns=["source", "score"]), stopped
+
+
+def check_finished(ours, theirs, stopped):
+    lists = pd.concat(ours.value)
+    check_lists(lists[~lists["source"].isin(stopped)], theirs)
 
 
 def two_step_paths(name, nodes):
@@ -65,9 +81,10 @@ def two_step_paths(name, nodes):
 
 
 def beside_pair_recipe(name, method, function, faster):
-    timed, (seconds, theirs) = ours(name, method), gds(name, PAIR_RECIPE, function)
-    check_lists(pd.concat(timed.value), theirs)
-    return Row(timed.seconds, "the GDS recipe", seconds, faster=faster)
+    timed, (seconds, theirs, stopped) = ours(name, method), gds(name, PAIR_RECIPE, function)
+    check_finished(timed, theirs, stopped)
+    note = f"the peer was stopped on {len(stopped)} nodes" if stopped else ""
+    return Row(timed.seconds, "the GDS recipe", seconds, faster=faster, note=note)
 
 
 @case("com-dblp", "ego-facebook", "email-enron")
@@ -89,12 +106,13 @@ def adamic_adar(name):
 
 @case("email-enron")
 def normalised(name):
-    """The peer checks Jaccard, and the worker checks the others, which GDS lacks."""
-    graph, (seconds, theirs) = server.network(name).snapshot(), gds(name, JACCARD_RECIPE)
+    """The peer checks Jaccard, and the worker checks all four."""
+    graph, (seconds, theirs, stopped) = server.network(name).snapshot(), gds(name, JACCARD_RECIPE)
     for method in ("jaccard", "salton", "sorensen", "hub_depressed"):
         timed = ours(name, method)
-        exact = theirs if method == "jaccard" else graph.predict(sample_nodes(name), method=method)
-        check_lists(pd.concat(timed.value), exact)
+        check_lists(pd.concat(timed.value), graph.predict(sample_nodes(name), method=method))
+        if method == "jaccard":
+            check_finished(timed, theirs, stopped)
         yield Row(timed.seconds, "the GDS recipe for Jaccard", seconds, faster=2, note=method)
 
 

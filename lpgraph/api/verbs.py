@@ -14,6 +14,7 @@ from lpgraph.core.errors import InputError
 from lpgraph.core.keys import Key, as_key, as_keys
 from lpgraph.core.topology import Kind
 from lpgraph.scoring.answers import Answer, Engine
+from lpgraph.scoring.blocks import side_by_side
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.parameters import Count, Parameter
 from lpgraph.scoring.request import TIMEOUT, EngineName, Request
@@ -161,9 +162,8 @@ class Verbs(ABC):
         request = self._scoring_request(method, parameters, **options)
         sources, targets = pair_keys(pairs, self._shape[0])
         answer = self._engine(request, sources, targets).score(sources, targets, request)
-        return frames.noted(
-            frames.scored(sources.copy(), targets.copy(), answer.value), answer.approximate, self._shape[0]
-        )
+        sources, targets = side_by_side(len(sources), sources.copy, targets.copy)  # they may be the caller's
+        return frames.noted(frames.scored(sources, targets, answer.value), answer.approximate, self._shape[0])
 
     def top_links(
         self,

@@ -6,8 +6,9 @@ import numpy as np
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
-from lpgraph.kernels import inlined, kernel, uint64
+from lpgraph.kernels import inlined, int64, kernel, uint64
 from lpgraph.kernels.accumulator import (
+    UNTOUCHED,
     Accumulator,
     Sieve,
     add_row,
@@ -18,7 +19,7 @@ from lpgraph.kernels.accumulator import (
     new_sieve,
     spread_row,
 )
-from lpgraph.kernels.batches import length, prefetch, prefetch_rows, span
+from lpgraph.kernels.batches import BATCH, STEP, length, places, prefetch, prefetch_rows, span, take
 from lpgraph.kernels.program import Program, apply, new_stack, zero_unless_finite
 from lpgraph.kernels.selection import Best, keep_best, new_best
 
@@ -52,30 +53,53 @@ def top(
     accumulator = new_accumulator(size)
     sums = np.empty((products[-1].sum + 1, size))
     source = np.empty(1, np.uint32)
-    places = (source, accumulator.touched, source, source, source)
+    ends = (source, accumulator.touched, source, source, source)
     stack = new_stack(final)
     scores = np.empty(size)
     filled = 0
     for row, x in enumerate(sources):
-        count = 0
+        count = paths = int64(0)
+        for arc in range(*span(links, x)):
+            prefetch_rows(links, indices, arc)
+            paths += length(links, indices[arc])
+        dense = paths > size  # then one look at every sum is cheaper than listing them on the way
         mark_known(accumulator, allowed.known, x, 0.0)
         for number in range(len(products)):
             which, by_node, first, second = products[number]
             for arc in range(*span(links, x)):
-                prefetch_rows(links, indices, arc)
                 z = indices[arc]
-                if length(links, z) <= limit:
-                    count = add_row(accumulator, count, links, z, first[z] if by_node else first[arc], second)
+                amount = first[z] if by_node else first[arc]
+                if length(links, z) > limit:
+                    continue
+                if dense:
+                    spread_row(accumulator, links, z, amount, second)
+                else:
+                    count = add_row(accumulator, count, links, z, amount, second)
             if number + 1 == len(products) or products[number + 1].sum != which:
+                if dense:
+                    mark_known(accumulator, allowed.known, x, -0.0)
+                    count = _list_touched(accumulator)
                 drain(accumulator, count, sums[which])  # every sum touches the same nodes in the same order
-                found, count = count, 0
+                found, count = count, int64(0)
         mark_known(accumulator, allowed.known, x, -0.0)
         source[0] = x
-        apply(final, places, sums, found, stack, scores)
+        apply(final, ends, sums, found, stack, scores)
         zero_unless_finite(scores, found)
         best[0][row] = keep_best(x, accumulator.touched, scores, found, allowed, k, best, filled)
         filled += best[0][row]
     return best
+
+
+@inlined
+def _list_touched(accumulator: Accumulator) -> int:
+    start, end, count = uint64(0), uint64(len(accumulator.sums)), uint64(0)
+    while start < end:
+        bits = take(accumulator.bits, places(start, end))
+        for i in range(BATCH):
+            accumulator.touched[count] = start + uint64(i)
+            count += uint64((bits[i] != UNTOUCHED) & (start + uint64(i) < end))
+        start += STEP
+    return int64(count)
 
 
 @kernel

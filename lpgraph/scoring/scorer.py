@@ -90,10 +90,11 @@ class Scorer:
         """`pairs` for any number of them, in blocks, on all cores."""
         order = self.pair_order(sources)
         starts, ends = sources[order], targets[order]
-        scores = np.empty(len(sources))
         work = self.pair_work(starts, ends)
         parts = blocks.run(self, type(self).pairs, (starts, ends), work=work, description="Scoring pairs")
-        scores[order] = np.concatenate(list(parts))
+        scores: Floats = np.concatenate(list(parts))
+        if not isinstance(order, slice):
+            scores[order] = scores.copy()
         return scores
 
     def pair_order(self, sources: Ints) -> Ints | slice:

@@ -80,6 +80,7 @@ LIGHT_JVM = (
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:ReservedCodeCacheSize=240m",
+    "-XX:-BytecodeVerificationRemote",
 )
 
 

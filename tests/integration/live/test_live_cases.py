@@ -10,8 +10,6 @@ import lpgraph
 from lpgraph.store.queries import quote
 from tests.integration.live.routes import close, pairs
 
-pytestmark = pytest.mark.cypher
-
 RA, WRA = "resource_allocation", "weighted_resource_allocation"
 PATH_SCORES = {"common_neighbors": 1, "jaccard": 1, "adamic_adar": 1.442695, RA: 0.5}
 PATH = "CREATE (a:P {id: 'a'})-[:T]->(z:P {id: 'z'})-[:T]->(b:P {id: 'b'})"

@@ -7,8 +7,6 @@ import lpgraph
 from lpgraph.store import procedures
 from lpgraph.store.definition import Definition
 
-pytestmark = pytest.mark.cypher
-
 FIELDS = {"label": "P", "relationship": "T"}
 
 

@@ -5,8 +5,6 @@ from lpgraph.store import catalog
 from lpgraph.store.definition import Definition
 from lpgraph.store.verify import key_types
 
-pytestmark = pytest.mark.cypher
-
 
 def people(**fields):
     return Definition.of(**{"label": "Person", "relationship": "KNOWS"} | fields)

@@ -4,7 +4,7 @@ from lpgraph.store import check as checks
 from lpgraph.store.check import check
 from lpgraph.store.definition import Definition
 
-pytestmark = [pytest.mark.cypher, pytest.mark.usefixtures("empty")]
+pytestmark = pytest.mark.usefixtures("empty")
 
 
 def findings(connection, **fields):

@@ -12,8 +12,6 @@ from lpgraph.store import failures
 from lpgraph.store.connection import Connection
 from lpgraph.store.queries import literal, quote
 
-pytestmark = pytest.mark.cypher
-
 AWKWARD = st.lists(st.sampled_from([*"\\'\"`$/{}\n\r\t\0 éu😀", "u0027", "u0060", "u005C", "*/"])).map(
     "".join
 )

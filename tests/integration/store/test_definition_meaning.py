@@ -13,8 +13,6 @@ from lpgraph.store.export import export
 from lpgraph.store.verify import verify
 from tests.integration.untidy import untidy
 
-pytestmark = pytest.mark.cypher
-
 MACROS = """
 {% import "network.cypher" as net with context %}
 MATCH {{ net.node('a') }}

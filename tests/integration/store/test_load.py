@@ -17,8 +17,6 @@ from lpgraph.store.definition import Definition
 from lpgraph.store.export import export
 from lpgraph.store.load import load
 
-pytestmark = pytest.mark.cypher
-
 
 def data(*pairs, kind="undirected", nodes=None, target_nodes=None, **columns):
     links = pd.DataFrame(pairs, columns=["source", "target"]).assign(**columns)

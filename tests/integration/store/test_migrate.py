@@ -7,7 +7,7 @@ from lpgraph.store import catalog, migrate
 from lpgraph.store.migrate import Migration
 from lpgraph.store.queries import resource_folder
 
-pytestmark = [pytest.mark.cypher, pytest.mark.usefixtures("empty")]
+pytestmark = pytest.mark.usefixtures("empty")
 
 SHIPPED = migrate.migrations()
 NEXT = Migration(len(SHIPPED) + 1, "9999_next", "// A comment;\nMERGE (:Next);\nMERGE (:Later);\n")
