@@ -80,7 +80,6 @@ LIGHT_JVM = (
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:ReservedCodeCacheSize=240m",
-    "-XX:-BytecodeVerificationRemote",
 )
 
 
