@@ -198,11 +198,14 @@ def test_a_worker_that_was_paused_past_its_lease_writes_no_more(site, monkeypatc
 
 
 def write_through(site, stage, faults):
+    if stage == "sweep":  # a run sweeps only if some list belongs to no source
+        site.run("CREATE (:Departed)-[:PREDICTED {job: 'people'}]->(:Departed)")
     with (
         relay(site.address.uri, STAGES[stage], faults) as uri,
         lpgraph.connect(uri, auth=site.address.auth) as db,
     ):
         db.network("people").write()
+    site.run("MATCH (node:Departed) DELETE node")  # it fails if the list is still there
     assert not faults
     assert site.methods_in_store() == {site.method} and site.db.runs()["state"][0] == "ok"
 
