@@ -7,7 +7,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from lpgraph.core.errors import InputError, import_extra, unknown
+from lpgraph.files.graphml import graphml
 from lpgraph.files.replace import replace_file
 from lpgraph.files.table import logger
 
@@ -112,12 +113,18 @@ def _delimited(separator: str, frame: pd.DataFrame) -> bytes:
     return (write(quoting=csv.QUOTE_NONNUMERIC) if "\r" in text else text).encode()
 
 
-def _rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
+def _columns(frame: pd.DataFrame) -> dict[str, list[Any]]:
     """Python values, with None for what is missing or infinite, and times as ISO 8601 text."""
-    known = frame.notna() & ~frame.isin([np.inf, -np.inf])
-    values = _with_cells(frame.astype(object).where(known, None), _python_value)
-    names = [str(name) for name in frame.columns]
-    return [dict(zip(names, row, strict=True)) for row in values.to_numpy().tolist()]
+    columns = {}
+    for name, column in frame.items():
+        cells = column.astype(object).where(column.notna() & ~column.isin([np.inf, -np.inf]), None).tolist()
+        is_plain = column.dtype.kind in "biuf" or column.dtype == "str"
+        columns[str(name)] = cells if is_plain else list(map(_python_value, cells))
+    return columns
+
+
+def _rows(columns: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
+    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
 
 def _python_value(cell: Any) -> Any:
@@ -129,7 +136,7 @@ def _python_value(cell: Any) -> Any:
 
 
 def _json_lines(frame: pd.DataFrame) -> list[str]:
-    return list(map(json.JSONEncoder(ensure_ascii=False, default=str).encode, _rows(frame)))
+    return list(map(json.JSONEncoder(ensure_ascii=False, default=str).encode, _rows(_columns(frame))))
 
 
 def _json(frame: pd.DataFrame) -> bytes:
@@ -148,57 +155,31 @@ def _parquet(frame: pd.DataFrame) -> bytes:
     return bytes(flat.astype(dict.fromkeys(mixed, "string")).to_parquet(index=False))
 
 
-def _xml_rows(frame: pd.DataFrame, format: str) -> list[dict[str, Any]]:
-    rows = _rows(_flat(frame))
-    for cell in (cell for row in rows for cell in row.values() if isinstance(cell, str)):
-        if NOT_IN_XML.search(cell) or (format == "Excel" and len(cell) > EXCEL_CHARACTERS):
-            raise InputError(f"{format} cannot hold the text {cell[:40]!r}; write CSV, JSON or Parquet")
-    return rows
+def _xml_columns(frame: pd.DataFrame, format: str) -> dict[str, list[Any]]:
+    columns = _columns(_flat(frame))
+    for text in dict.fromkeys(cell for cells in columns.values() for cell in cells if isinstance(cell, str)):
+        if NOT_IN_XML.search(text) or (format == "Excel" and len(text) > EXCEL_CHARACTERS):
+            raise InputError(f"{format} cannot hold the text {text[:40]!r}; write CSV, JSON or Parquet")
+    return columns
 
 
 def _excel(frame: pd.DataFrame) -> bytes:
-    openpyxl = import_extra("openpyxl", "all")
+    writer = import_extra("rustpy_xlsxwriter", "all")
     if len(frame) >= EXCEL_ROWS:
         raise InputError(f"Excel holds {EXCEL_ROWS - 1:,} rows, not {len(frame):,}; write CSV or Parquet")
-    rows = _xml_rows(frame, "Excel")
-    workbook = openpyxl.Workbook(write_only=True)
-    sheet = workbook.create_sheet("lpgraph")
-    sheet.freeze_panes = "A2"
-
-    def typed(value: Any) -> Any:
-        if not isinstance(value, str) and not (isinstance(value, int) and abs(value) >= EXCEL_INTEGERS):
-            return value
-        cell = openpyxl.cell.WriteOnlyCell(sheet, str(value))
-        cell.data_type = "s"
-        return cell
-
-    sheet.append([typed(name) for name in frame.columns])
-    for row in rows:
-        sheet.append([typed(value) for value in row.values()])
-    content = io.BytesIO()
-    workbook.save(content)
+    columns = {
+        name: [str(cell) if type(cell) is int and abs(cell) >= EXCEL_INTEGERS else cell for cell in cells]
+        for name, cells in _xml_columns(frame, "Excel").items()
+    }
+    rows = _rows(columns) if len(frame) else [dict.fromkeys(columns)]  # The first row gives the header.
+    writer.write_worksheet(rows, content := io.BytesIO(), sheet_name="lpgraph", freeze_row=1)
     return content.getvalue()
 
 
 def _graphml(frame: pd.DataFrame) -> bytes:
-    """An arc per row. If `frame.attrs["two_sided"]` is set, a key on both sides is two nodes."""
-    import networkx as nx
-
     if not {"source", "target"} <= set(frame.columns):
         raise InputError("GraphML holds links, and this table has no source and target; write CSV or JSON")
-    graph = nx.MultiDiGraph()
-    for number, row in enumerate(_xml_rows(frame, "GraphML")):
-        ends = [row.pop("source"), row.pop("target")]
-        if frame.attrs.get("two_sided"):
-            for side, role in enumerate(("source", "target")):
-                key, ends[side] = ends[side], f"{role}:{ends[side]}"
-                graph.add_node(ends[side], key=key, bipartite=side)
-        graph.add_edges_from(
-            [(*ends, number, {name: cell for name, cell in row.items() if cell is not None})]
-        )
-    content = io.BytesIO()
-    nx.write_graphml(graph, content)
-    return content.getvalue()
+    return graphml(_xml_columns(frame, "GraphML"), two_sided=bool(frame.attrs.get("two_sided"))).encode()
 
 
 FORMATS: dict[str, Callable[[pd.DataFrame], bytes]] = {

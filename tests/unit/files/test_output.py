@@ -71,6 +71,26 @@ def test_two_sides_stay_apart_in_graphml(tmp_path):
     assert list(nx.read_graphml(tmp_path / "result.graphml").edges) == [("source:1", "target:1")]
 
 
+def test_graphml_keeps_types_and_awkward_text(tmp_path):
+    text = ' <a b="c">&\'\t\r\n{}%s'
+    cells = {"rank": [1, 2], "score": [0.1 + 0.2, np.nan], "known": [True, False], 'a "b"': [text, None]}
+    write_table(pd.DataFrame({"source": text, "target": ["x", "y"], **cells}), tmp_path / "result.graphml")
+    assert list(nx.read_graphml(tmp_path / "result.graphml").edges(data=True)) == [
+        (text, "x", {"rank": 1, "score": 0.1 + 0.2, "known": True, 'a "b"': text, "id": "0"}),
+        (text, "y", {"rank": 2, "known": False, "id": "1"}),
+    ]
+
+
+def test_excel_keeps_the_type_of_each_cell_and_the_header_of_an_empty_result(tmp_path):
+    cells = [None, 1.5, True, 2, "3", False, 0.1 + 0.2, "https://example.org", "{=1}"]
+    for some in (cells, cells[1:], cells[2:], cells[3:]):
+        write_table(pd.DataFrame({"cell": some, "rank": 1}), path := tmp_path / "result.xlsx")
+        _, *rows = openpyxl.load_workbook(path).active.values
+        assert [(row[0], type(row[0]) is bool) for row in rows] == [(c, type(c) is bool) for c in some]
+    write_table(RESULT[:0], path)
+    assert next(openpyxl.load_workbook(path).active.values) == tuple(RESULT)
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     (path := tmp_path / "result.xlsx").write_text("old")
     with pytest.raises(InputError, match="cannot hold"):
