@@ -54,6 +54,17 @@ def take(values: Array, at: Batch) -> Batch:
     return values[a], values[b], values[c], values[d], values[e], values[f], values[g], values[h]
 
 
+@inlined
+def find(values: Array, start: int, end: int, wanted: int) -> int:
+    """Where `wanted` is in the sorted stretch, which is not empty, or `end`."""
+    low, left = start, end - start
+    while left > uint64(1):
+        half = left >> uint64(1)
+        low += half * uint64(values[low + half] <= wanted)
+        left -= half
+    return low if values[low] == wanted else end
+
+
 def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     """Ask for `array[index]` to be brought into the cache. An index out of bounds does no harm."""
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lpgraph.core.arrays import Array, Csr, Floats
 from lpgraph.kernels import inlined, int64, kernel, uint64
-from lpgraph.kernels.batches import STEP, length, places, prefetch_rows, span, take
+from lpgraph.kernels.batches import STEP, find, length, places, prefetch_rows, span, take
 
 # Search a long row for the entries of a short one, rather than scan it, from this ratio of lengths on.
 SEARCH_RATIO = 12
@@ -81,11 +81,11 @@ def _intersect(
         ahead, behind = length(links, x), length(reverse, y)
         if behind > SEARCH_RATIO * ahead:
             for step in range(arc, end):
-                found = _find(reverse.indices, back, back_end, links.indices[step])
+                found = find(reverse.indices, back, back_end, links.indices[step])
                 count = _note(links, limit, paths, count, i, step, found) if found < back_end else count
         elif ahead > SEARCH_RATIO * behind and marked != x:
             for step in range(back, back_end):
-                found = _find(links.indices, arc, end, reverse.indices[step])
+                found = find(links.indices, arc, end, reverse.indices[step])
                 count = _note(links, limit, paths, count, i, found, step) if found < end else count
         elif ahead + behind <= LONGEST_MERGED:
             while arc < end and back < back_end:
@@ -112,17 +112,6 @@ def _note(links: Csr, limit: int, paths: Paths, count: int, pair: int, first: in
         return count
     paths.pair[count], paths.first[count], paths.second[count] = pair, first, second
     return count + 1
-
-
-@inlined
-def _find(values: Array, start: int, end: int, wanted: int) -> int:
-    """Where `wanted` is in the sorted stretch, which is not empty, or `end`."""
-    low, left = start, end - start
-    while left > uint64(1):
-        half = left >> uint64(1)
-        low += half * uint64(values[low + half] <= wanted)
-        left -= half
-    return low if values[low] == wanted else end
 
 
 @kernel
@@ -204,7 +193,7 @@ def inner_links_between(
             if not search and indices[step] > z:
                 break
             other = step if search else path_of[indices[step]]
-            if _find(indices, *span(links, z), middles[step]) < uint64(high) if search else other >= start:
+            if find(indices, *span(links, z), middles[step]) < uint64(high) if search else other >= start:
                 amount = np.sign(degrees[middles[other]] - degrees[z]) if signed else 1.0
                 out[path] += amount
                 out[other] += -amount if signed else amount

@@ -9,6 +9,7 @@ import pytest
 
 import lpgraph
 from lpgraph.core.arrays import comparable
+from lpgraph.scoring.shapes import voting
 from tests.unit import naive
 
 
@@ -121,3 +122,24 @@ def test_skipping_hubs_drops_their_paths_and_says_so(method):
             )
     assert_lists(lists, expected, 10)
     assert "30" in lists.attrs["approximate"]
+
+
+@pytest.mark.parametrize("vote", ["cosine", "pearson", "uniform"])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"top_k": 1}, {"top_k": 40}, {"min_score": 3}, {"among": range(0, 900, 3)}, {"weighted": False}],
+)
+def test_ruling_out_rarely_followed_targets_changes_no_vote(vote, options, monkeypatch):
+    random = np.random.default_rng(0)
+    links = pd.DataFrame(
+        {
+            "source": random.integers(900, size=9000),
+            "target": (900 * random.random(9000) ** 4).astype(int) * 7 % 900,
+            "weight": random.uniform(0.8, 1.2, 9000),
+        }
+    )
+    options = {"vote": vote, "max_followers": 60, **options}
+    every_vote = lpgraph.read(links, directed=True).predict(**options)
+    monkeypatch.setattr(voting, "CACHED_NODES", 0)
+    assert len(every_vote)
+    pd.testing.assert_frame_equal(lpgraph.read(links, directed=True).predict(**options), every_vote)

@@ -1,5 +1,7 @@
 """The scorer behind `similar_node_voting`."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -9,6 +11,13 @@ from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
 from lpgraph.core.topology import Topology, memoised
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer
+
+if TYPE_CHECKING:
+    from lpgraph.kernels.popular import Ranked
+
+# While a sum for every node fits in the processor's cache, adding all votes is as quick as ruling some out.
+CACHED_NODES = 100_000
+MANY_VOTERS = 64
 
 
 class Voting(Scorer):
@@ -27,14 +36,23 @@ class Voting(Scorer):
         from lpgraph.kernels.voting import VOTES, Election
 
         super().__init__(graph)
-        follows, followers = Csr.of(graph.arcs), Csr.of(quantities.incoming(graph))
-        sampled = _sampled_followers(graph, max_followers, seed)
-        weights = quantities.adjacency(graph, True, True).data if weighted and graph.weighted else np.empty(0)
+        weighted = weighted and graph.weighted
+        follows, sampled = Csr.of(graph.arcs), _sampled_followers(graph, max_followers, seed)
+        hub_count = int((quantities.in_degrees(graph) > (max_followers or np.inf)).sum())
         by_sets = np.array([sum(mix[bit] for bit in range(3) if sets >> bit & 1) for sets in range(8)], float)
         self.election = Election(
-            follows, weights, followers, sampled, VOTES.index(vote), by_sets, quantities.target_count(graph)
+            follows=follows,
+            weights=quantities.adjacency(graph, True, True).data if weighted else np.empty(0),
+            ranked=_ranked(graph, weighted),
+            sampled=sampled,
+            hub_count=hub_count,
+            vote=VOTES.index(vote),
+            mix=by_sets,
+            target_count=quantities.target_count(graph),
+            many_voters=MANY_VOTERS if graph.size > CACHED_NODES else graph.size + 1,
         )
-        if len(sampled.indices) < len(followers.indices):
+        self.block_work = max(self.block_work, 8 * graph.size)  # each block clears arrays over all nodes
+        if hub_count:
             self.approximate = f"a node's followers were sampled where it has more than {max_followers:,}"
         degrees = np.diff(follows.indptr).astype(float)
         by_followee = degrees + sum_over_rows(follows, degrees) + sum_over_rows(sampled, degrees)
@@ -60,7 +78,7 @@ class Voting(Scorer):
     def explain(self, source: int, target: int) -> Evidence:
         from lpgraph.kernels.voting import find_voters, new_voters
 
-        voters = new_voters(self.graph.size)
+        voters = new_voters(self.election)
         count = find_voters(self.election, np.uint32(source), voters)  # type: ignore[arg-type]
         nodes = voters.nodes[:count].view(np.int32)
         arcs = quantities.adjacency(self.graph, True, len(self.election.weights) > 0)
@@ -85,3 +103,17 @@ def _sampled_followers(graph: Topology, most: int | None, seed: int) -> Csr:
         places = np.floor((np.arange(most) + sample_offset(seed)) * sizes[hub] / most).astype(np.int64)
         kept[followers.indptr[hub] + places] = True
     return Csr(unsigned(np.append(0, np.cumsum(sizes.clip(max=most)))), unsigned(followers.indices[kept]))
+
+
+@memoised
+def _ranked(graph: Topology, weighted: bool) -> "Ranked":
+    from lpgraph.kernels.popular import Ranked
+
+    incoming = quantities.adjacency(graph, True, True).T.tocsr() if weighted else quantities.incoming(graph)
+    followers = quantities.row_sizes(incoming)
+    nodes = np.argsort(-followers, kind="stable")
+    links = incoming[nodes].T.tocsr()
+    weights = links.data if weighted else np.empty(0)
+    above = graph.size - np.cumsum(np.bincount(followers, minlength=1))
+    heaviest = float(weights.max()) if len(weights) else 1.0
+    return Ranked(Csr.of(links), weights, heaviest, unsigned(nodes), unsigned(np.argsort(nodes)), above)
