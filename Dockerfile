@@ -1,8 +1,8 @@
-# The worker, which runs scheduled jobs. See docs/operations.md.
+# The worker, which runs scheduled jobs, and dask for a cluster. See docs/operations.md and docs/cluster.md.
 FROM python:3.12-slim AS build
 WORKDIR /source
 COPY . .
-RUN python -m venv /opt/lpgraph && /opt/lpgraph/bin/pip install --no-cache-dir ".[learn]"
+RUN python -m venv /opt/lpgraph && /opt/lpgraph/bin/pip install --no-cache-dir ".[cluster,learn]"
 
 FROM python:3.12-slim
 RUN useradd --create-home --uid 10001 lpgraph

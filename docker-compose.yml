@@ -1,6 +1,16 @@
 # Neo4j with APOC Extended, and a worker for scheduled jobs. See docs/operations.md.
 # Put NEO4J_PASSWORD=... (8 characters or more, no "/") in a file named .env, then: docker compose up -d
+# The profile "cluster" adds a dask scheduler and workers. See docs/cluster.md.
 name: lpgraph
+
+x-dask: &dask
+  profiles: [cluster]
+  build: .
+  restart: unless-stopped
+  init: true
+  networks: [cluster]
+  # dask serves HTTP even with no dashboard, so the commands keep that on each container's loopback.
+  entrypoint: [dask]
 
 services:
   neo4j:
@@ -34,6 +44,8 @@ services:
     restart: unless-stopped
     init: true
     stop_grace_period: 1m
+    command: worker ${WORKER_OPTIONS:-}
+    networks: [default, cluster]
     depends_on:
       neo4j:
         condition: service_healthy
@@ -47,6 +59,24 @@ services:
       interval: 1m
       timeout: 30s
       retries: 3
+
+  dask-scheduler:
+    <<: *dask
+    command: scheduler --port 8786 --no-dashboard --dashboard-address 127.0.0.1:0
+
+  dask-worker:
+    <<: *dask
+    command: worker tcp://dask-scheduler:8786 --no-dashboard --dashboard-address 127.0.0.1:0 --memory-limit 0
+    depends_on: [dask-scheduler]
+    deploy:
+      replicas: 2
+
+networks:
+  # dask runs whatever it is sent, so this network has no route out, and the host has no address on it.
+  cluster:
+    internal: true
+    driver_opts:
+      com.docker.network.bridge.inhibit_ipv4: "true"
 
 volumes:
   data:

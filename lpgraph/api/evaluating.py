@@ -18,6 +18,7 @@ from lpgraph.core.topology import Topology
 from lpgraph.evaluation import evaluate, tune
 from lpgraph.evaluation.protocol import Protocol
 from lpgraph.evaluation.result import Evaluation
+from lpgraph.scoring.cluster import Cluster, running_on
 from lpgraph.scoring.metrics import Metric
 from lpgraph.scoring.parameters import Count, Parameter
 from lpgraph.scoring.spec import Spec
@@ -43,6 +44,7 @@ class Evaluating(Verbs):
         metric: Metric | None = None,
         sample: int | None = None,
         seed: int = 0,
+        cluster: Cluster | None = None,
     ) -> Evaluation:
         """Hide some links, and measure how well each method finds them.
 
@@ -73,6 +75,8 @@ class Evaluating(Verbs):
             Rank from this many random sources. By default all, unless that is too much work for a method.
         seed
             The seed of splits and samples.
+        cluster
+            Rank on dask: a private scheduler's address, such as tcp://host:8786, or in Python a Client.
 
         Returns
         -------
@@ -90,8 +94,10 @@ class Evaluating(Verbs):
         if specs == []:
             raise InputError("methods is empty; name at least one, or leave it out for the default set")
         protocol = Protocol(split, folds, top_k, seed, sample, metric)
-        graph, protocol = self._to_test(specs or [], protocol, test, negatives)
-        result = evaluate.evaluate(graph, specs, protocol, tuning=tune, network=getattr(self, "name", None))
+        with running_on(cluster):
+            graph, protocol = self._to_test(specs or [], protocol, test, negatives)
+            name = getattr(self, "name", None)
+            result = evaluate.evaluate(graph, specs, protocol, tuning=tune, network=name)
         for note in result.notes:
             log.info(note)
         return result

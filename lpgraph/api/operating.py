@@ -5,6 +5,7 @@ import pandas as pd
 from lpgraph.jobs.daemon import work
 from lpgraph.jobs.listing import list_jobs, list_runs
 from lpgraph.jobs.logs import LogFormat, logging_as
+from lpgraph.scoring.cluster import Cluster
 from lpgraph.store.connection import Connection
 
 
@@ -38,7 +39,9 @@ class Operating:
         """
         return list_runs(self._connection, job)
 
-    def worker(self, *, once: bool = False, log_format: LogFormat = "plain") -> None:
+    def worker(
+        self, *, once: bool = False, log_format: LogFormat = "plain", cluster: Cluster | None = None
+    ) -> None:
         """Run scheduled jobs as they fall due, until SIGTERM or Ctrl-C. Several workers share the jobs.
 
         Parameters
@@ -47,6 +50,8 @@ class Operating:
             Run the jobs that are due now and then end, with an error if one failed.
         log_format
             plain, or json for one object a line. The log goes to stderr.
+        cluster
+            Score on dask: a private scheduler's address, such as tcp://host:8786, or in Python a Client.
         """
         with logging_as(log_format):
-            work(self._connection, once=once)
+            work(self._connection, once=once, cluster=cluster)

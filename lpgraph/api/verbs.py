@@ -15,6 +15,7 @@ from lpgraph.core.keys import Key, as_key, as_keys
 from lpgraph.core.topology import Kind
 from lpgraph.scoring.answers import Answer, Engine
 from lpgraph.scoring.blocks import side_by_side
+from lpgraph.scoring.cluster import Cluster, running_on
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.parameters import Count, Parameter
 from lpgraph.scoring.request import TIMEOUT, EngineName, Request
@@ -60,6 +61,7 @@ class Verbs(ABC):
         max_intermediate_degree: int | None = None,
         engine: EngineName | None = None,
         timeout: float = TIMEOUT,
+        cluster: Cluster | None = None,
         dry_run: bool = False,
         **parameters: Any,
     ) -> pd.DataFrame:
@@ -88,8 +90,10 @@ class Verbs(ABC):
             Where to run. By default Cypher for a few sources, if the method has that form.
         timeout
             The seconds that a live query may take.
+        cluster
+            Score on dask: a private scheduler's address, such as tcp://host:8786, or in Python a Client.
         dry_run
-            Give an estimate of the worker's seconds and memory instead.
+            Give an estimate of the worker's seconds and memory on this machine instead.
         **parameters
             The method's parameters.
 
@@ -106,6 +110,8 @@ class Verbs(ABC):
           source target  score  rank               method
         0      a      b    0.5     1  resource_allocation
         """
+        if cluster is not None and engine == "cypher":
+            raise InputError("Cypher runs in Neo4j, not on a cluster; leave out engine or cluster")
         request = self._request(
             method=method,
             top_k=top_k,
@@ -114,7 +120,7 @@ class Verbs(ABC):
             min_score=min_score,
             fallback=fallback,
             max_intermediate_degree=max_intermediate_degree,
-            engine=engine,
+            engine=engine if cluster is None else engine or "worker",
             timeout=timeout,
             **parameters,
         )
@@ -124,7 +130,8 @@ class Verbs(ABC):
             seconds, memory = worker.estimate(numbers := worker.sources(sources), request)
             estimate = {"sources": len(numbers), "seconds": seconds, "memory_gb": memory / 1e9}
             return pd.DataFrame([{"method": str(request.spec), **estimate}])
-        answer = self._engine(request, sources).predict(sources, request)
+        with running_on(cluster):
+            answer = self._engine(request, sources).predict(sources, request)
         return frames.noted(
             frames.ranking(answer.value, list(map(str, request.specs))), answer.approximate, self._shape[0]
         )

@@ -15,6 +15,7 @@ from lpgraph.jobs.run import Run
 from lpgraph.jobs.schedule import schedule, unschedule
 from lpgraph.jobs.task import DEFAULT_TYPE, Slot
 from lpgraph.jobs.write import write
+from lpgraph.scoring.cluster import Cluster, running_on
 from lpgraph.scoring.parameters import Count, Parameter
 from lpgraph.store.stored import read_stored, stored_query
 
@@ -38,6 +39,7 @@ class Writing(Bound):
         min_score: float | None = None,
         fallback: str | None = None,
         max_intermediate_degree: int | None = None,
+        cluster: Cluster | None = None,
         dry_run: bool = False,
         force: bool = False,
         **parameters: Any,
@@ -70,7 +72,8 @@ class Writing(Bound):
         Run
             `created, updated, deleted, unchanged, skipped`, and the seconds of each stage.
         """
-        return write(self._slot(job), **_order(locals()), dry_run=dry_run, force=force)
+        with running_on(cluster):
+            return write(self._slot(job), **_order(locals()), dry_run=dry_run, force=force)
 
     def stored(
         self, nodes: Nodes | None = None, *, job: str | None = None, top_k: int | None = None
@@ -140,7 +143,7 @@ class Writing(Bound):
         into
             The relationship type. By default the one that the job has, else PREDICTED.
         **parameters
-            The method's parameters. The other options are those of `write`.
+            The method's parameters. The other options are those of `write`, but a cluster is the worker's.
         """
         if self.name is None:
             raise InputError("a worker can run only the jobs of a saved network; define it first")

@@ -26,6 +26,7 @@ SHELL_FORMS: dict[str, dict[str, Any]] = {
     "output": {"short": "-o", "metavar": "FILE"},
     "around": {"positional": False, "metavar": "KEY"},
     "job": {"positional": False, "metavar": "NAME"},
+    "cluster": {"metavar": "ADDRESS"},
     "hops": {"positional": False},
     "exclude": {"metavar": "KEY"},
     "among": {"metavar": "KEY"},

@@ -18,6 +18,7 @@ from lpgraph.evaluation.result import BASELINE, CHANCE, Evaluation
 from lpgraph.evaluation.tally import tally
 from lpgraph.evaluation.trial import Trial
 from lpgraph.evaluation.tune import choices, tune
+from lpgraph.scoring.cluster.parcel import ClusterError
 from lpgraph.scoring.prepare import check, prepare
 from lpgraph.scoring.shapes.simple import ByTarget
 from lpgraph.scoring.spec import Spec
@@ -39,7 +40,7 @@ def evaluate(
                 try:
                     contest.enter(name, spec, trial, fold)
                 except LpgraphError as error:
-                    if methods or name == BASELINE:
+                    if methods or name == BASELINE or isinstance(error, ClusterError):
                         raise
                     del specs[name]
                     contest.skipped.append(f"{name} was left out: {error}")

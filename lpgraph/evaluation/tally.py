@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array, vstack
 
 from lpgraph.core.allowed import Allowed
-from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
+from lpgraph.core.arrays import Csr, Floats, Ints, Mask, unsigned
 from lpgraph.core.quantities import row_numbers
 from lpgraph.evaluation.by_target import place_by_target, rank_by_target
 from lpgraph.evaluation.trial import Trial
@@ -51,14 +51,20 @@ def tally(scorer: Scorer, trial: Trial, *, symmetric: bool, lists_only: bool = F
         ranking = rank_by_target(scorer.scores, trial, sources, both_ways) if all_pairs else ranking
         return Tally(place_by_target(scorer.scores, trial, sources), ranking, len(sources))
     sources = trial.sources(scorer.work(trial.all_sources))
-    first = _first_pass(scorer, trial, sources if all_pairs else trial.tested(sources), keep=all_pairs)
+    everyone = len(sources) == len(trial.all_sources)
+    # A cluster computes rows again sooner than it sends them back and forth.
+    reuse = blocks.cluster.get() is None
+    keep = all_pairs and (reuse or (both_ways and everyone))
+    first = _first_pass(scorer, trial, sources if all_pairs else trial.tested(sources), keep)
     places = Places.join([block.places for block in first])
     if not all_pairs:
         return Tally(places, ranking, len(sources))
-    complete = len(sources) == len(trial.all_sources) and first[-1].rows is not None
+    complete = everyone and first[-1].rows is not None
     if both_ways and complete:
         scorer = _added_both_ways(scorer, sources, first)
         first = _first_pass(scorer, trial, sources, keep=False)
+    elif not reuse:
+        first = [block._replace(rows=None) for block in first]
     return Tally(places, _second_pass(scorer, trial, first), len(sources), both_ways and not complete)
 
 
@@ -86,14 +92,20 @@ def sparse(rows: Rows) -> csr_array:
 
 
 def _first_pass(scorer: Scorer, trial: Trial, sources: Ints, keep: bool) -> list[Block]:
-    def task(scorer: Scorer, block: Ints) -> Block:
-        return place(trial, block, sparse(scorer.rows(block)))
-
     found, room = [], KEPT_ENTRIES if keep else -1
-    for block in blocks.run(scorer, task, (sources,), work=scorer.work(sources)):
+    wanted = np.full(len(sources), keep)
+    task, work = partial(_place_rows, trial=trial), scorer.work(sources)
+    for block in blocks.run(scorer, task, (sources, wanted), work=work, portable=True):
         room -= block.rows.nnz if block.rows is not None else 0
+        if room < 0 and keep:
+            wanted[:] = keep = False  # later blocks need not send their rows back
         found.append(block if room >= 0 else block._replace(rows=None))
     return found
+
+
+def _place_rows(scorer: Scorer, sources: Ints, wanted: Mask, *, trial: Trial) -> Block:
+    block = place(trial, sources, sparse(scorer.rows(sources)))
+    return block if wanted.all() else block._replace(rows=None)
 
 
 def _second_pass(scorer: Scorer, trial: Trial, first: list[Block]) -> Ranking:
@@ -104,7 +116,8 @@ def _second_pass(scorer: Scorer, trial: Trial, first: list[Block]) -> Ranking:
     task = partial(_count, first=first, allowed=Allowed.of(trial.graph), levels=levels)
     work = np.array([scorer.work(block.sources).sum() for block in first])
     reached = np.zeros(2 * len(levels) + 1)
-    for counts in blocks.run(scorer, task, (np.arange(len(first)),), work=work, description="Ranking"):
+    numbers = np.arange(len(first))
+    for counts in blocks.run(scorer, task, (numbers,), work=work, description="Ranking", portable=True):
         reached += counts
     candidates = sum(trial.candidate_counts[block.sources].sum() for block in first)
     everything = reached + count_in_bins(levels, outside) * (candidates - reached.sum())

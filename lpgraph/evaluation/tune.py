@@ -114,5 +114,6 @@ def _judge_mixes(specs: list[Spec], trial: Trial, metric: str, k: int) -> tuple[
 
     chosen = trial.sources(parts[0].work(trial.all_sources) * len(specs) * RERANK_COST)
     sources = trial.tested(chosen)
-    totals = blocks.run(parts[0], task, (sources,), work=parts[0].work(sources), description="Tuning")
+    work = parts[0].work(sources)
+    totals = blocks.run(parts[0], task, (sources,), work=work, description="Tuning", portable=True)
     return np.sum(list(totals), axis=0) / len(sources), len(chosen) < len(trial.all_sources)

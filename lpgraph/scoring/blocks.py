@@ -1,9 +1,13 @@
-"""The one loop: cut work into blocks, run them on all cores, and yield the results in order."""
+"""The one loop: cut work into blocks, run them on all cores or a cluster, and yield the results in order."""
 
+import operator
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from contextvars import ContextVar
+from functools import partial
 from itertools import pairwise
 from typing import Any, Protocol, TypeVar
 
@@ -19,6 +23,12 @@ T = TypeVar("T")
 WANTED_BLOCKS = 16
 SMALLEST_SHARE = 1 / 16
 LONG_ARRAY = 200_000
+
+Block = list[Any]
+Executor = Callable[[Callable[..., Any], Iterator[Block], int], Generator[Any, None, None]]
+"""It yields a function's result for each of so many blocks, in order."""
+cluster: ContextVar[Executor | None] = ContextVar("cluster", default=None)
+"""Set by `cluster.running_on`."""
 
 
 class Blocked(Protocol):
@@ -53,34 +63,49 @@ def run(
     *,
     work: Floats,
     description: str = "Scoring",
+    portable: bool = False,
 ) -> Iterator[T]:
     """Yield `task(scorer, *block)` for each block of the columns: sources, or sources and targets.
 
     There is always at least one block. Few are in flight at once, so memory does not grow with their number.
+    A `portable` task goes to the cluster, if the call has one and there are several blocks. It must pickle,
+    change nothing, and depend on nothing that changes.
     """
     pieces = cut(work, scorer.block_work, getattr(scorer, "wanted_blocks", WANTED_BLOCKS))
-    if len(pieces) == 1:
-        yield task(scorer, *columns)
-        return
-    threads = thread_count()
-    pool = ThreadPoolExecutor(threads, thread_name_prefix="lpgraph")
-    flying: deque[tuple[Future[T], float]] = deque()
-    try:
-        with progress(description, float(work.sum())) as advance:
-            for number, (block, amount) in enumerate(pieces, 1):
-                arguments: list[Any] = [column[block] for column in columns]
-                flying.append((pool.submit(task, scorer, *arguments), amount))
-                while len(flying) > (2 * threads if number < len(pieces) else 0):
-                    future, finished = flying.popleft()
-                    yield future.result()
-                    advance(finished)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for queued blocks
+    # Chosen now, since a generator's body would see the context of whoever reads from it.
+    executor = (cluster.get() if portable else None) or _on_threads
+
+    def results() -> Iterator[T]:
+        if len(pieces) == 1:
+            yield task(scorer, *columns)
+            return
+        blocks = ([column[block] for column in columns] for block, _ in pieces)
+        with (
+            progress(description, float(work.sum())) as advance,
+            closing(executor(partial(task, scorer), blocks, len(pieces))) as stream,
+        ):
+            for result, (_, amount) in zip(stream, pieces, strict=True):
+                yield result
+                advance(amount)
+
+    return results()
 
 
 def side_by_side(rows: int, *makers: Callable[[], Array]) -> list[Array]:
     """Make several arrays of about this many rows, at the same time if they are long."""
     if rows < LONG_ARRAY:
         return [make() for make in makers]
-    with ThreadPoolExecutor(thread_count(), thread_name_prefix="lpgraph") as pool:
-        return list(pool.map(lambda make: make(), makers))
+    return list(_on_threads(operator.call, ([make] for make in makers), len(makers)))
+
+
+def _on_threads(function: Callable[..., T], blocks: Iterator[Block], count: int) -> Generator[T, None, None]:
+    threads = thread_count()
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="lpgraph")
+    flying: deque[Future[T]] = deque()
+    try:
+        for number, block in enumerate(blocks, 1):
+            flying.append(pool.submit(function, *block))
+            while len(flying) > (2 * threads if number < count else 0):
+                yield flying.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for queued blocks

@@ -56,7 +56,8 @@ class Worker:
         fallback = None if request.fallback is None else self.scorer(request.for_fallback())
         task = functools.partial(_best_lists, k=k, allowed=self.allowed(request), fallback=fallback)
         work = scorer.top_work(sources) + k / 2  # keeping the best k is work too
-        return blocks.run(scorer, task, (sources,), work=work, description=f"Scoring by {request.spec.name}")
+        description = f"Scoring by {request.spec.name}"
+        return blocks.run(scorer, task, (sources,), work=work, description=description, portable=True)
 
     def predict(self, nodes: Sequence[Key] | None, request: Request) -> Answer[Lists]:
         sources = self.sources(nodes)

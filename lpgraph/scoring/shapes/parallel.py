@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def each(task: Callable[[int], T], count: int, description: str = "Working") -> Iterator[T]:
-    """Yield `task(0)`, `task(1)` and so on."""
+    """Yield `task(0)`, `task(1)` and so on. They run in this process, so they may change its arrays."""
 
     def some(_: object, numbers: Ints) -> list[T]:
         return [task(int(number)) for number in numbers]

@@ -11,8 +11,8 @@ from lpgraph.core import quantities
 from lpgraph.core.arrays import Array, Csr, Floats, Ints, unsigned
 from lpgraph.core.progress import progress
 from lpgraph.core.topology import Topology, memoised
-from lpgraph.scoring import blocks
 from lpgraph.scoring.scorer import Scorer
+from lpgraph.scoring.shapes.parallel import each
 
 # Chains run about this many proposals between two looks at Ctrl-C.
 ROUND_STEPS = 200_000
@@ -60,20 +60,16 @@ class Samples(Scorer):
         wanted = [burn_in + len(share) for share in np.array_split(np.arange(samples), len(chains))]
         per_round = 1 + ROUND_STEPS // graph.size
 
-        def sweep(_: Scorer, numbers: Ints, first: int) -> list[State]:
+        def sweep(first: int, number: int) -> list[State]:
             states = []
-            for number in numbers:
-                for done in range(first, min(first + per_round, wanted[number])):
-                    chains[number].advance(graph.size)
-                    states += [chains[number].state()] if done >= burn_in else []
+            for done in range(first, min(first + per_round, wanted[number])):
+                chains[number].advance(graph.size)
+                states += [chains[number].state()] if done >= burn_in else []
             return states
 
-        work = np.full(len(chains), float(self.block_work))
         with progress("Sampling", wanted[0]) as advance:
             for first in range(0, wanted[0], per_round):
-                for states in blocks.run(
-                    self, partial(sweep, first=first), (np.arange(len(chains)),), work=work
-                ):
+                for states in each(partial(sweep, first), len(chains)):
                     self.states += states
                 advance(per_round)
 
