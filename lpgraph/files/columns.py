@@ -26,6 +26,10 @@ class Roles:
     weight: str | None = None
     time: str | None = None
 
+    @property
+    def is_admin(self) -> bool:
+        return ":START_ID" in self.source.upper()
+
 
 def link_roles(table: Table, options: ReadOptions) -> Roles:
     source, target = ends(table, options)
@@ -65,7 +69,7 @@ def ends(table: Table, options: ReadOptions) -> tuple[str, str]:
 
 def id_spaces(roles: Roles) -> set[str]:
     """The kinds of node in a neo4j-admin header, such as :START_ID(Person)."""
-    return set(re.findall(r"_ID\((.*?)\)", roles.source + roles.target))
+    return set(re.findall(r"(?i)_ID\((.*?)\)", roles.source + roles.target))
 
 
 def names_people_and_things(roles: Roles) -> bool:
@@ -84,7 +88,7 @@ def key_column(table: Table, options: ReadOptions) -> str:
 
 
 def is_admin_id(name: str) -> bool:
-    return re.search(r":ID\b", name) is not None
+    return re.search(r"(?i):ID\b", name) is not None
 
 
 def column(table: Table, name: object) -> str:

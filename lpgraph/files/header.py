@@ -41,7 +41,7 @@ Row = tuple[int, list[str]]
 
 def words(name: str) -> tuple[str, ...]:
     """The lower-case words of a column's name, without a unit in brackets or a type after a colon."""
-    bare = re.sub(r"\(.*\)|(?<=\w):(?!(START_|END_)?ID\b).*", "", name[:200])
+    bare = re.sub(r"(?i)\(.*\)|(?<=\w):(?!(START_|END_)?ID\b).*", "", name[:200])
     return tuple(re.findall(r"\d+|[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", bare).lower()))
 
 

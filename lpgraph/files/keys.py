@@ -38,6 +38,8 @@ class KeyColumn:
         if (numbers := integers(distinct)) is not None:
             return cls(table, numbers[codes])
         texts = np.array(list(map(tidy, distinct)), dtype=object)
+        if not table.named and len(codes) and not texts[codes[0]]:
+            missing += ", or set skip_rows if it is a title"
         table.refuse((texts == "")[codes], missing)
         numbers = integers(texts)
         return cls(table, (texts if numbers is None else numbers)[codes])
@@ -83,9 +85,9 @@ def one_type(columns: Sequence[KeyColumn]) -> list[Array]:
 
 
 def _note_stray_text(column: KeyColumn) -> None:
-    """A row of totals, a NULL or 7.0 turns every key into text. Say so, as it is probably a slip."""
+    """One NULL turns every key into text. Say so, as it is probably a slip."""
     first = column.keys[:100]
-    if column.table.written and 2 * sum(key.removesuffix(".0").isdigit() for key in first) > len(first):
+    if column.table.written and 2 * sum(key.isdigit() for key in first) > len(first):
         stray = np.array([not (key.isascii() and key.isdigit()) for key in column.keys])
         if stray.any():
             place, key = column.table.place(stray), column.keys[stray.argmax()]

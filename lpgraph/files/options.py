@@ -39,12 +39,16 @@ class ReadOptions:
         Whether the table's first row names its columns.
     skip_rows : int, optional
         How many lines stand above the table.
+    totals : bool, optional
+        Whether a first or last row that looks like totals is left out, rather than read as data.
     sheet : str, optional
         The sheet of an Excel workbook.
     encoding : str, optional
         The encoding of a text file, such as cp1252.
     decimal : str, optional
         The decimal mark of numbers: "." or ",".
+    integer_keys : bool, optional
+        Whether keys written like 1,045 or 7.0 are integers. If false, all written keys are text.
     date_format : str, optional
         How times are spelt, such as "%d/%m/%Y".
     """
@@ -62,9 +66,11 @@ class ReadOptions:
     separator: str | None = None
     header: bool | None = None
     skip_rows: int | None = None
+    totals: bool | None = None
     sheet: str | None = None
     encoding: str | None = None
     decimal: str | None = None
+    integer_keys: bool | None = None
     date_format: str | None = None
 
     @classmethod
@@ -77,7 +83,7 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}")
-        for name in ("directed", "two_sided", "header"):
+        for name in ("directed", "two_sided", "header", "totals", "integer_keys"):
             if getattr(self, name) not in (None, True, False):
                 raise InputError(f"{name} must be true or false, not {getattr(self, name)!r}")
         if self.separator is not None and not re.fullmatch(

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,14 @@ from lpgraph.core.keys import Keys, Side
 from lpgraph.core.topology import Kind
 from lpgraph.files import columns, values
 from lpgraph.files.formats import delimited, excel, tables, text_graphs, xml_graphs
+from lpgraph.files.formatted_keys import unformatted
 from lpgraph.files.keys import INTEGER, KeyColumn, one_type
 from lpgraph.files.nodes import Nodes, listed_nodes
 from lpgraph.files.objects import from_object
 from lpgraph.files.options import ReadOptions
 from lpgraph.files.source import Source
 from lpgraph.files.table import Found, Purpose, Table, logger
+from lpgraph.files.totals import without_totals
 
 READERS: dict[str, Callable[[Source, ReadOptions, Purpose], Found]] = {
     "csv": delimited.read,
@@ -57,7 +60,11 @@ def read_dataset(data: Any, **options: Any) -> Dataset:
         return _only_nodes(table, given)
     roles = columns.link_roles(table, given)
     if table.rows.empty and found.nodes is None and _is_file(data):
-        raise InputError(f"{table.name} holds no links")
+        way = "; name its data files after it: header.csv,data.csv" if roles.is_admin else ""
+        raise InputError(f"{table.name} holds no links{way}")
+    if found.nodes is None:
+        table = without_totals(table, (roles.source, roles.target), roles.weight, given)
+        found = replace(found, links=table)
     ends, listed, two_sided = listed_nodes(found, _ends(table, roles.source, roles.target), given)
     two_sided = _has_two_sides(two_sided or found.two_sided, table, roles, given)
     (sources, targets), nodes = _sides(ends, listed, two_sided, given)
@@ -79,7 +86,10 @@ def read_pairs(data: Any, keys: Keys | None = None, **options: Any) -> pd.DataFr
     """
     given = ReadOptions.of(options)
     table = _find(data, given, "pairs").links
-    ends = _ends(table, *columns.ends(table, given))
+    names = columns.ends(table, given)
+    ends = _ends(without_totals(table, names, None, given), *names)
+    if keys is None or given.integer_keys:
+        ends = unformatted(ends, given)
     if keys is not None:
         sources, targets = map(_typed_as, ends, (keys.sources, keys.targets))
     else:
@@ -109,6 +119,8 @@ def _ends(table: Table, source: str, target: str) -> list[KeyColumn]:
     if table.written and table.named and all(end.is_text for end in ends):
         repeated = (ends[0].keys == source) & (ends[1].keys == target)
         table.refuse(repeated, "the header stands here again; remove it")
+        dashes = (ends[0].keys[:1] == "-") & (ends[1].keys[:1] == "-")
+        table.refuse(dashes, "this looks like a row of units; remove it")
     return ends
 
 
@@ -135,7 +147,7 @@ def _sides(
     for at, side in enumerate([ends[:1], ends[1:]] if two_sided else [ends]):
         beside = (options.nodes, options.target_nodes)[at]
         nodes = listed[at : at + 1] + ([] if beside is None else [_node_table(beside, options)])
-        typed = one_type([*side, *(table.keys for table in nodes)])
+        typed = one_type(unformatted([*side, *(table.keys for table in nodes)], options))
         linked, indexes = typed[: len(side)], typed[len(side) :]
         frames = [table.properties(index, options) for table, index in zip(nodes, indexes, strict=True)]
         if (
@@ -155,7 +167,8 @@ def _node_table(data: Any, options: ReadOptions) -> Nodes:
     table = _find(data, shared, "nodes").links
     if not table.columns:
         raise InputError(f"{table.name} has no column of keys")
-    return Nodes.of(table, columns.key_column(table, options))
+    key = columns.key_column(table, options)
+    return Nodes.of(without_totals(table, [key], None, options), key)
 
 
 def _only_nodes(table: Table, options: ReadOptions) -> Dataset:
@@ -175,7 +188,7 @@ def _one_way(found: Found, roles: columns.Roles) -> bool | Mask:
             codes, types = values.distinct(table[name])
             if {text.lower() for text in types} <= {"directed", "undirected", ""}:
                 return np.array([text.lower() == "directed" for text in types])[codes]
-    return True if ":START_ID" in roles.source else found.one_way
+    return True if roles.is_admin else found.one_way
 
 
 def _with_direction(

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import math
 import os
 import re
 import sys
@@ -20,8 +21,9 @@ from lpgraph.files import limits
 from lpgraph.files.table import logger
 
 CHUNK = 2**24
-# Older encodings cannot be told apart in a list of names, so only the commonest is tried.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Of the older encodings only cp1252 is read unasked, and only if its look-alikes fit no better.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "mac_roman"]
+MOST_MESS = 0.2
 UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh\\d1AY": bz2.open, b"\xfd7zXZ": lzma.open}
 # What a file opens with says more than its name, and standard input has no name.
 OPENINGS = {
@@ -49,6 +51,8 @@ class Source:
         """Read a path, an open file, or standard input for "-"."""
         is_path = isinstance(file, str | os.PathLike)
         name = os.fsdecode(file) if is_path else "the file"
+        if is_path and "," in name and not os.path.lexists(name) and (joined := cls._joined(name, encoding)):
+            return joined
         try:
             if name == "-":
                 name, content = "standard input", _all(sys.stdin.buffer, "standard input")
@@ -69,6 +73,20 @@ class Source:
             raise InputError(f"{name} is empty")
         return cls(name, content, encoding)
 
+    @classmethod
+    def _joined(cls, name: str, encoding: str | None) -> "Source | None":
+        """A header file and its data files, named as neo4j-admin takes them: header.csv,data.csv."""
+        header, *parts = name.split(",")
+        if not os.path.isfile(Path(header).expanduser()):  # noqa: PTH113 (Path raises for too long a name)
+            return None
+        texts = [cls.open(header, encoding).text()]
+        if not re.search(r"(?i):(START_)?ID\b", texts[0]):
+            raise InputError(f"cannot read {name}: only a neo4j-admin header may be followed by more files")
+        for part in parts:
+            texts.append(cls.open(part, encoding).text())
+            limits.check(name, sum(map(len, texts)), limits.MOST_BYTES, "bytes")
+        return cls(name, "\n".join(text.removesuffix("\n") for text in texts).encode(), "utf-8")
+
     @property
     def format(self) -> str:
         opening = self.content[:65536].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
@@ -79,6 +97,8 @@ class Source:
     def text(self) -> str:
         """The content, with every line ending in a line feed."""
         text = self._decoded().removeprefix("\ufeff")
+        if text.startswith("```"):
+            raise InputError(f"{self.name}, line 1: a Markdown fence; remove it, and the one at the end")
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if (position := text.find("\0")) >= 0:
@@ -92,14 +112,18 @@ class Source:
                 return self.content.decode(self.encoding)
             except (LookupError, UnicodeError) as error:
                 raise InputError(f"cannot read {self.name} with this encoding: {error}") from error
-        match = charset_normalizer.from_bytes(self.content, cp_isolation=ENCODINGS).best()
-        if match is None:
-            raise InputError(f"{self.name} is not UTF-8 text; set encoding, such as 'cp1251' or 'gbk'")
-        if match.encoding == "cp1252" and not self.content.isascii():
-            logger.warning(
-                "%s is not UTF-8 and was read as cp1252; if names look wrong, set encoding", self.name
-            )
-        return str(match)
+        matches = charset_normalizer.from_bytes(self.content, cp_isolation=ENCODINGS, threshold=math.inf)
+        least_mess = min([MOST_MESS, *(match.chaos for match in matches)])
+        for match in sorted(matches, key=lambda match: not match.encoding.startswith("utf")):
+            if match.encoding.startswith("utf"):
+                return str(match)
+            if "cp1252" in match.could_be_from_charset and match.chaos <= least_mess:
+                note = "%s is not UTF-8 and was read as cp1252; if names look wrong, set encoding"
+                logger.warning(note, self.name)
+                return str(match)
+        raise InputError(
+            f"{self.name} is neither UTF-8 nor cp1252; set encoding, such as 'cp1250', 'mac_roman' or 'gbk'"
+        )
 
 
 def _all(stream: Any, name: str, limit: int = limits.MOST_BYTES, what: str = "bytes") -> bytes:

@@ -20,6 +20,9 @@ SPELLINGS = {
     mark: re.compile(rf"[-+]?([1-9]\d{{0,2}}([{groups}\s'\u2019]\d{{3}})+|\d*)([{mark}]\d*)?([eE][-+]?\d+)?")
     for mark, groups in ((".", ","), (",", "."))
 }
+GROUPED = re.compile(r"-?[1-9]\d{0,2}([,.'\u2019\xa0\u202f]\d{3}){1,2}([.,]\d+)?")
+# Full-width digits and marks, as East Asian keyboards type them, and the typographic minus.
+TO_ASCII = {code + 0xFEE0: code for code in range(ord("+"), ord("9") + 1)} | {0x2212: ord("-")}
 # As Unix seconds these numbers would all fall in 1970.
 DATE_LIKE_NUMBERS = {"%Y": (1800, 2100), "excel": (25569, 60000), "%Y%m%d": (18000101, 21001231)}
 # pandas guesses neither two-digit years nor every twelve-hour clock.
@@ -32,7 +35,7 @@ EPOCH = pd.Timestamp(0, unit="s", tz="UTC")
 def weights(table: Table, name: str, options: ReadOptions) -> Floats:
     """Numbers, and NaN for the rest: only the methods that use weights object to those."""
     cells = table[name]
-    values = _numbers(table, cells, options)
+    values = numbers(table, cells, options)
     if (odd := _unread(cells, values)).any():
         cell = str(cells[odd.argmax()])[:80]
         logger.warning(
@@ -47,7 +50,7 @@ def times(table: Table, name: str, options: ReadOptions) -> Floats:
         return _seconds(table.rows[name], None)
     cells, spelling = table[name], options.date_format
     if spelling in ("unix", "excel") or (spelling is None and _mostly_numbers(cells)):
-        values = _numbers(table, cells, options)
+        values = numbers(table, cells, options)
         table.refuse(_unread(cells, values), _bad_time("a number"), cells)
         if spelling is None and table.written:
             _refuse_dates_as_numbers(table, cells, values)
@@ -78,6 +81,8 @@ def property_values(table: Table, name: str, options: ReadOptions) -> Array:
     values = texts[present]
     if name not in table.texts and len(values):
         values = _inferred(values, options.decimal or ("," if table.semicolons else "."))
+        if (values.dtype == object or table.semicolons) and _has_thousands(texts[present]):
+            return _with_thousands(table, cells, options)
     if values.dtype == object:  # Among words, NA is a word.
         present = texts != ""
         values = texts[present]
@@ -86,13 +91,25 @@ def property_values(table: Table, name: str, options: ReadOptions) -> Array:
     return (values if present.all() else filled)[codes]
 
 
+def _has_thousands(texts: Array) -> bool:
+    figures = all(
+        GROUPED.fullmatch(text) or re.fullmatch(r"-?(0|[1-9]\d{0,2})([.,]\d+)?", text) for text in texts
+    )
+    return figures and any(map(GROUPED.fullmatch, texts))
+
+
+def _with_thousands(table: Table, cells: Array, options: ReadOptions) -> Array:
+    values = numbers(table, cells, options)
+    return values.astype(np.int64) if (values % 1 == 0).all() else values
+
+
 def _inferred(texts: Array, mark: str) -> Array:
-    if (numbers := integers(texts)) is not None:
-        return numbers
+    if (whole := integers(texts)) is not None:
+        return whole
     # Codes such as 007, and integers too long for a float, stay text.
     decimal = re.compile(rf"-?(0|[1-9]\d{{0,14}})([.{mark}]\d+)?([eE][-+]\d+)?", re.ASCII)
-    if all(map(decimal.fullmatch, texts)):
-        return np.array([float(text.replace(",", ".")) for text in texts])
+    if all(decimal.fullmatch(text.translate(TO_ASCII)) for text in texts):
+        return np.array([float(text.translate(TO_ASCII).replace(",", ".")) for text in texts])
     if all(text.lower() in ("true", "false") for text in texts):
         return np.array([text.lower() == "true" for text in texts])
     return texts
@@ -117,7 +134,7 @@ def _unread(cells: Array, values: Floats) -> Array:
     return odd
 
 
-def _numbers(table: Table, cells: Array, options: ReadOptions) -> Floats:
+def numbers(table: Table, cells: Array, options: ReadOptions) -> Floats:
     if cells.dtype != object:
         return cells.astype(float)
     if options.decimal != "," and (options.decimal or not table.semicolons):
@@ -138,6 +155,7 @@ def _numbers(table: Table, cells: Array, options: ReadOptions) -> Floats:
 
 
 def _number(text: str, mark: str) -> float:
+    text = text.translate(TO_ASCII)
     if SPELLINGS[mark].fullmatch(text):
         text = re.sub(rf"[^\d{mark}eE+-]", "", text).replace(",", ".")
     elif "." in text or "_" in text:
@@ -148,9 +166,9 @@ def _number(text: str, mark: str) -> float:
         return np.nan
 
 
-def _unix_seconds(numbers: Floats) -> Floats:
+def _unix_seconds(counts: Floats) -> Floats:
     """From milliseconds too, and from the microseconds and nanoseconds that pandas counts."""
-    return number_seconds(number_seconds(number_seconds(numbers)))
+    return number_seconds(number_seconds(number_seconds(counts)))
 
 
 def _mostly_numbers(cells: Array) -> bool:

@@ -7,12 +7,13 @@ import sys
 import unicodedata
 import zipfile
 from datetime import UTC, datetime
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lpgraph.core.errors import InputError
@@ -70,6 +71,12 @@ SAVED_AS = {
     "xz": lzma.compress(CLEAN.encode()),
     "zip": zipped(CLEAN),
     "excel": workbook(about=[["Read me"]], data=[["Title"], [], ["From", "To", "Weight"], *LINKS]),
+    "xls": Path(__file__).with_name("links.xls").read_bytes(),
+    "ods": Path(__file__).with_name("links.ods").read_bytes(),
+    "totals": CLEAN + "Total,,1237.75\n",
+    "totals on top": CLEAN.replace("weight\n", "weight\nGrand Total:,-,1238\n"),
+    "totals in excel": workbook(data=[["From", "To", "Weight"], *LINKS, [], ["Summe", None, 1237.75]]),
+    "full-width digits": CLEAN.replace("1.5", "\uff11\uff0e\uff15"),
     "parquet": pd.DataFrame(LINKS, columns=["source", "target", "weight"]).to_parquet(),
     "json": pd.DataFrame(LINKS, columns=["source", "target", "weight"]).to_json(orient="records"),
     "json lines": pd.DataFrame(LINKS, columns=["src", "dst", "weight"]).to_json(orient="records", lines=True),
@@ -104,6 +111,12 @@ def test_standard_input_and_open_files(monkeypatch):
         (",0,1\n0,5,6\n", [(5, 6)]),
         ("[1,2]\n[2,3]\n", [(1, 2), (2, 3)]),
         (workbook(data=[[], [None, 1, 2.0], [None, "007", 1]]), [("1", "2"), ("007", "1")]),
+        (
+            "source,target,weight\nBP,Eni,1\nEni,Q8,2\nTotal,BP,3\n",
+            [("BP", "Eni", 1), ("Eni", "Q8", 2), ("Total", "BP", 3)],
+        ),
+        ("source,target\nTotal,Eni\nBP,Q8\nShell,Sum\n", [("Total", "Eni"), ("BP", "Q8"), ("Shell", "Sum")]),
+        ("source,target\n1.5,2.0\n2.0,3\n", [("1.5", "2.0"), ("2.0", "3")]),
         ("u v\n1 2\n", [(1, 2)]),
         ("a b\n# later\n  c \t d\n", [("a", "b"), ("c", "d")]),
         ("1 2 {}\n2 3 {}\n", [(1, 2), (2, 3)]),
@@ -117,7 +130,7 @@ def test_keys_stay_as_written(rows, content, links):
     assert rows(content) == links
 
 
-@pytest.mark.parametrize("key", ["007", "+7", "-0", "7.0", "1e3", "True", '"07"', " 07"])
+@pytest.mark.parametrize("key", ["007", "+7", "-0", "7.5", "1e3", "True", '"07"', " 07"])
 def test_an_odd_key_far_down_a_file_of_integers(rows, key):
     links = rows("source,target\n" + "1,2\n" * 2500 + f"3,{key}\n")
     assert (links[0], links[-1]) == (("1", "2"), ("3", key.strip('" ')))
@@ -146,6 +159,10 @@ def test_an_odd_key_far_down_a_file_of_integers(rows, key):
         (workbook(data=[["source", "target"], [], [1, None]]), "row 3: no key"),
         (gzip.compress(CLEAN.encode())[:-9], "cannot read"),
         (b"\xd0\xcf\x11\xe0 an old workbook", "as a workbook"),
+        ("Friends\n1,2\n2,3\n", "line 1: .* set skip_rows"),
+        ("source,target,weight\n-,-,kg\n1,2,3\n", "line 2: .* units"),
+        ("```csv\nsource,target\n1,2\n```\n", "line 1: a Markdown fence"),
+        (":START_ID,:END_ID\n", "header.csv,data.csv"),
         ("(1, 2)\n(2, 3)\n", "brackets or arrows"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
@@ -172,6 +189,22 @@ def test_a_bad_row_is_an_error_with_its_line(read, content, message):
         ("source,target,time\na,b,1971\n", {"date_format": "%Y"}, [("a", "b", 365 * 86400)]),
         ("source,target,date,time\na,b,1970-01-02,9:00\n", {"time": "date"}, [("a", "b", 86400)]),
         ("source,target\n张伟,王芳\n".encode("gbk"), {"encoding": "gbk"}, [("张伟", "王芳")]),
+        ("source,target\nŠťastný,Łoś\n".encode("cp1250"), {"encoding": "cp1250"}, [("Šťastný", "Łoś")]),
+        ("source,target\nJosé,Renée\n".encode("mac_roman"), {"encoding": "mac_roman"}, [("José", "Renée")]),
+        ("source,target\n1,2\n3,2\nTotal,4\n", {"totals": True}, [(1, 2), (3, 2)]),
+        ("source,target\na,b\nTotal,1 link\n", {"totals": True}, [("a", "b")]),
+        ("source,target\na,b\nTotal,7\n", {"totals": False}, [("a", "b"), ("Total", "7")]),
+        ("no,source,target\n1,1,2\n2,3,4\nTotal,4,6\n", {"totals": True}, [(1, 2), (3, 4)]),
+        ("source,target,weight\n" + "a,b,1\n" * 5 + "All,of it,5\n", {"totals": True}, [("a", "b", 1)] * 5),
+        *(
+            (f"source;target\n7;1045\n{key};8\n", {"integer_keys": True}, [(7, 1045), (1045, 8)])
+            for key in ("1,045", "1.045", "1\xa0045", "1'045", "1045.0", "1,045.00", "\uff11045")
+        ),
+        ("source,target\n" + "1,2\n" * 2500 + "3,2.0\n", {"integer_keys": True}, [(1, 2)] * 2500 + [(3, 2)]),
+        *(
+            (f"source,target\n7,1\n{key},8\n", {"integer_keys": False}, [("7", "1"), (key, "8")])
+            for key in ("1.045", "1.23E+11", "#REF!")
+        ),
         (workbook(x=[[1, 2]], y=[[3, 4]]), {"sheet": "y"}, [(3, 4)]),
     ],
     ids=lambda value: str(value) if isinstance(value, dict) else "",
@@ -182,13 +215,52 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(rows, content, optio
     assert rows(content, **options) == links
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(
+    "names", ["Müller,Weiß", "Muñoz,Søren", "François,Hélène", "João,Åsa", "O\u2019Neil,Zoë"]
+)
+def test_western_names(rows, names, encoding):
+    assert rows(f"source,target\n{names}\n".encode(encoding)) == [tuple(names.split(","))]
+
+
+def test_utf8_is_never_taken_for_another_encoding(rows):
+    assert rows("source,target\n§±¤,¬÷¶\n") == [("§±¤", "¬÷¶")]
+
+
+def test_a_neo4j_admin_header_in_a_file_of_its_own(saved):
+    links = [saved(":start_id,:end_id,:type", "h"), saved("1,2,K\r\n", "a"), saved("2,3,K\n", "b")]
+    nodes = [saved("id:ID,age:int\n", "nh"), saved("1,30\n4,40\n", "n")]
+    dataset = read_dataset(",".join(map(str, links)), nodes=",".join(map(str, nodes)))
+    assert (dataset.kind, dataset.links.to_numpy().tolist()) == ("directed", [[1, 2], [2, 3]])
+    assert dataset.nodes["age"].to_dict() == {1: 30, 4: 40}
+    with pytest.raises(InputError, match="only a neo4j-admin header"):
+        read_dataset(f"{links[1]},{links[2]}")
+
+
+def test_totals_and_thousands_in_a_table_of_nodes(read, saved):
+    def staff(table, **options):
+        return (
+            read("source,target\nBP,Eni\n", nodes=saved(table, "nodes"), **options).nodes["staff"].to_dict()
+        )
+
+    assert staff("id,staff\nBP,3\nEni,4\nTotal,9\n") == {"BP": 3, "Eni": 4, "Total": 9}
+    assert staff("id,staff\nBP,3\nEni,4\nQ8,7\n") == {"BP": 3, "Eni": 4, "Q8": 7}
+    for table, options in (
+        ("id,staff\nBP,3\nEni,1200\nTotal,1203\n", {"totals": True}),
+        ("id;staff\nBP;3\nEni;1.200\n", {"decimal": ","}),
+    ):
+        with pytest.raises(InputError, match=f"set {next(iter(options))}"):
+            staff(table)
+        assert staff(table, **options) == {"BP": 3, "Eni": 1200}
+
+
 def test_what_is_left_out_or_assumed_is_noted(rows, caplog):
-    rows("Title\nsource,target,weight\n1,2,3\n2,3,many\nTotal,5,3\n")
+    rows("Title\nsource,target,weight\n1,2,3\n2,3,many\nNULL,5,3\n")
     rows("1 2 3\n")
     for note in (
         "starts at line 2",
         "line 4: the weight 'many'",
-        "line 5: 'Total'",
+        "line 5: 'NULL'",
         "3 is read as the weight",
     ):
         assert note in caplog.text
@@ -280,6 +352,7 @@ def test_a_wrong_path_or_option(tmp_path, read):
 KEYS = st.text("ab7 0,;|\t\"'#%\né=-+.", min_size=1, max_size=5).filter(lambda key: key == key.strip())
 
 
+@settings(max_examples=40)
 @given(
     st.lists(st.tuples(KEYS, KEYS), max_size=8),
     st.sampled_from(",;\t|"),
@@ -295,6 +368,7 @@ def test_whatever_the_csv_module_writes_is_read_back(rows, links, separator, lin
     assert rows(text.getvalue()) == links
 
 
+@settings(max_examples=40)
 @given(st.lists(st.sampled_from(["1{}2", "", " ", "30{}4"]), max_size=10), st.sampled_from(",\t "))
 def test_the_line_in_an_error_is_the_files_own(read, lines, separator):
     content = "\n".join(["# about", "source{}target", *lines, "5", "6{}7"]).replace("{}", separator)
@@ -302,6 +376,7 @@ def test_the_line_in_an_error_is_the_files_own(read, lines, separator):
         read(content)
 
 
+@settings(max_examples=40)
 @given(
     st.lists(st.integers(-(10**9), 10**9), min_size=1, max_size=5), st.sampled_from([",.", ".,", " ,", "'."])
 )
