@@ -4,16 +4,20 @@ import gzip
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import networkx as nx
 import pandas as pd
+import platformdirs
 
 from benchmarks.data import links, path
 from benchmarks.harness import Row, best_of, case
 from lpgraph.files import output
 from lpgraph.files.read import read_dataset
+from lpgraph.files.replace import replace_file
 
+INPUTS = platformdirs.user_cache_path("lpgraph") / "benchmarks"
 SIZES = {"100k": 100_000, "1m": 1_000_000}
 WITHOUT_PYARROW = """
 import sys, timeit
@@ -42,6 +46,7 @@ def edge_list(name):
     yield Row(bare, "networkx.read_edgelist", theirs.seconds, faster=4, note="without pyarrow")
 
 
+@cache
 def first_links(size):
     """Weighted links of com-dblp, between nodes numbered from 1."""
     ends = links("com-dblp").to_numpy()[: SIZES[size]]
@@ -55,7 +60,9 @@ def as_text(opening, link, closing="", node=""):
         count = frame[["source", "target"]].max(axis=None)
         nodes = "".join(map(node.format, range(1, count + 1)))
         rows = "".join(link.format(*row) for row in frame.itertuples(index=False))
-        file.write_text(opening.format(count=count, nodes=nodes, links=len(frame)) + rows + closing)
+        replace_file(
+            file, (opening.format(count=count, nodes=nodes, links=len(frame)) + rows + closing).encode()
+        )
 
     return write
 
@@ -104,21 +111,26 @@ FORMATS = {
 }
 
 
+def input_file(suffix, size):
+    """Made once, and named after its links, so that other data gets another file."""
+    frame = first_links(size)
+    file = INPUTS / f"links-{size}-{pd.util.hash_pandas_object(frame).sum():x}.{suffix}"
+    if not file.exists():
+        INPUTS.mkdir(parents=True, exist_ok=True)
+        FORMATS[suffix][0](frame, file)
+    return file
+
+
 @case(*(f"{suffix}-{size}" for size in SIZES for suffix in FORMATS))
 def formats(name):
     suffix, size = name.split("-")
-    (write, peer), frame = FORMATS[suffix], first_links(size)
-    with tempfile.TemporaryDirectory() as folder:
-        write(frame, file := Path(folder, f"links.{suffix}"))
-        ours = best_of(lambda: read(file), repeats=2 if size == "100k" else 1)
-        assert (ours.value.arcs.nnz, ours.value.links.weights.sum()) == (
-            2 * len(frame),
-            frame["weight"].sum(),
-        )
-        # networkx takes minutes and gigabytes for a million links.
-        if peer is None or size != "100k":
-            return Row(ours.seconds)
-        theirs = best_of(lambda: peer(file), repeats=1 if peer.__module__.startswith("networkx") else 2)
+    file, frame, peer = input_file(suffix, size), first_links(size), FORMATS[suffix][1]
+    ours = best_of(lambda: read(file), repeats=2 if size == "100k" else 1)
+    assert (ours.value.arcs.nnz, ours.value.links.weights.sum()) == (2 * len(frame), frame["weight"].sum())
+    # networkx takes minutes and gigabytes for a million links.
+    if peer is None or size != "100k":
+        return Row(ours.seconds)
+    theirs = best_of(lambda: peer(file), repeats=1 if peer.__module__.startswith("networkx") else 2)
     library = "networkx" if isinstance(theirs.value, nx.Graph) else "pandas, which builds no graph"
     return Row(ours.seconds, library, theirs.seconds)
 
