@@ -43,6 +43,13 @@ class Neighbourhood(Scorer):
         factors = (values for product in self.products or () for values in (product.first, product.second))
         moderate = all(np.abs(values).max(initial=0) < 1e100 for values in factors)
         self.one_sum = moderate and isinstance(formula.tree, Call) and formula.tree.name == "sum"
+        sums = [product.sum for product in self.products or ()]
+        self.by_node = {
+            product.sum: product.first
+            for product in self.products or ()
+            if product.by_node and not len(product.second) and sums.count(product.sum) == 1
+        }
+        """The terms that depend on z alone, with a value per node."""
         self.block_work = max(2**20, graph.size)
 
     def work(self, sources: Ints) -> Floats:
@@ -110,7 +117,12 @@ class Neighbourhood(Scorer):
         for node, ends in (("x", xs), ("y", ys)):
             if node in self.ends_in_terms:
                 places[node] = ends.take(paths.pair)
-        return [evaluate(term, len(paths.pair), inner, **places) for term in self.terms]
+        return [
+            self.by_node[number].take(places["z"])
+            if number in self.by_node
+            else evaluate(term, len(paths.pair), inner, **places)
+            for number, term in enumerate(self.terms)
+        ]
 
     def _scores(self, xs: Array, ys: Array, paths: "Paths", terms: list[Floats]) -> Floats:
         from lpgraph.kernels.common_neighbours import add_by_pair
