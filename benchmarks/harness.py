@@ -2,13 +2,23 @@
 
 import gc
 import os
+import subprocess
+import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+COMMAND = Path(sys.executable).with_name("lpgraph")
+# A process inherits its parent's peak, so a small one stands between.
+REPORT_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
 
 
 def case(*inputs):
@@ -56,6 +66,14 @@ def mean_over(work, items, *, warm_passes=1):
         work(item)
     seconds, values = best_of(lambda: [work(item) for item in items], repeats=1)
     return Timed(seconds / len(items), values)
+
+
+def with_peak(command, variables=None):
+    """What a command prints, and the most memory that it held, in GB."""
+    words = [sys.executable, "-c", REPORT_PEAK, *command]
+    printed = subprocess.check_output(words, env=os.environ | (variables or {}), text=True)
+    output, _, peak = printed.rstrip().rpartition("\n")
+    return output, int(peak) / 1e9
 
 
 def check_lists(ours, theirs, *, rtol=1e-5):

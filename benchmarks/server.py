@@ -27,9 +27,13 @@ def address():
     return SERVER.start()
 
 
+def connect(to):
+    return neo4j.GraphDatabase.driver(to.uri, auth=to.auth, notifications_min_severity="OFF")
+
+
 @cache
 def driver():
-    return neo4j.GraphDatabase.driver(address().uri, auth=address().auth, notifications_min_severity="OFF")
+    return connect(address())
 
 
 @cache

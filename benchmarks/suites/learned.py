@@ -1,22 +1,17 @@
 """The learned methods: fitting, then every node's top 10."""
 
-import subprocess
 import sys
 from functools import partial
 
 from benchmarks import gds_pipeline
 from benchmarks.data import fresh_graph, links, path
-from benchmarks.harness import Row, best_of, case
+from benchmarks.harness import Row, best_of, case, with_peak
 from benchmarks.yardstick import yardstick
 from lpgraph.files.read import read_dataset
 from lpgraph.scoring.spec import Spec
 
 MODELS = Spec("classifier").method.parameters["model"].choices
-PEAK_MEMORY = """
-import resource, sys, lpgraph
-lpgraph.read(sys.argv[1]).predict(method="auto")
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-"""
+AUTO = "import sys, lpgraph; lpgraph.read(sys.argv[1]).predict(method='auto')"
 
 
 def _time(name, method, repeats=1):
@@ -36,9 +31,8 @@ def auto(name):
 @case("com-dblp")
 def auto_memory(name):
     """A whole process: reading, fitting and predicting."""
-    command = [sys.executable, "-c", PEAK_MEMORY, str(path(name))]
-    timed = best_of(lambda: subprocess.check_output(command), repeats=1)
-    return Row(timed.seconds, note=f"peak {int(timed.value) / 1e9:.1f} GB; the target is 4")
+    timed = best_of(lambda: with_peak([sys.executable, "-c", AUTO, path(name)]), repeats=1)
+    return Row(timed.seconds, note=f"peak {timed.value[1]:.1f} GB; the target is 4")
 
 
 @case("ca-astroph", "email-enron")

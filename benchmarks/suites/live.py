@@ -14,13 +14,11 @@ import lpgraph
 from benchmarks import server
 from benchmarks.data import adjacency, sample_nodes
 from benchmarks.harness import Row, case, check_lists, mean_over
-from lpgraph.scoring.spec import Spec
-from lpgraph.store.procedures import suitable
 
 WARM_PASSES = 6
 WARM_SECONDS = 5
 # The peer takes minutes on a hub. Stopping it there counts less time than it needs, which is in its favour.
-PEER_SECONDS = 1.5
+PEER_SECONDS = 2.5
 
 PAIR_RECIPE = """
     MATCH (a:$label {id: $$source})-[:$type]-()-[:$type]-(b)
@@ -132,21 +130,3 @@ def overhead(name):
         shared = mean_over(lpgraph.predict, nodes, warm_passes=WARM_PASSES)
     assert list(pd.concat(shared.value)["target"]) == [row["target"] for rows in bare.value for row in rows]
     yield Row(shared.seconds, "the bare driver", bare.seconds, at_most=1.5, note="lpgraph.predict")
-
-
-@case("USA", "email-enron")
-def every_method(name):
-    """Beside resource allocation, which visits each two-step path once. It takes 10 nodes, not 200."""
-    network, nodes = server.network(name), sample_nodes(name)[:10]
-    graph, paths = network.snapshot(), two_step_paths(name, nodes).mean()
-
-    def timed(method):
-        return mean_over(lambda node: network.predict(node, method=method), nodes)
-
-    base = mean_over(network.predict, nodes, warm_passes=20).seconds
-    for spec in [*suitable(network.definition).values(), Spec.of("local_interacting_score(iterations=1)")]:
-        if not spec.columns:
-            seconds, lists = timed(str(spec))
-            check_lists(pd.concat(lists), graph.predict(nodes, method=str(spec)))
-            note = f"{spec}: {1e6 * seconds / paths:.1f} µs per two-step path"
-            yield Row(seconds, "resource_allocation", base, note=note)

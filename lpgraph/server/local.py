@@ -91,6 +91,12 @@ class LocalServer:
                 if server := process.find(self.folder):
                     process.end(server)
 
+    def admin(self, *arguments: str) -> None:
+        """Stop the server, and run `neo4j-admin` on its data."""
+        self.stop()
+        with self._locked():
+            self._admin(self._configured_java(), *arguments)
+
     def status(self) -> Status:
         if not self.exists():
             return Status("absent", self.release.version, self.folder)
@@ -112,31 +118,36 @@ class LocalServer:
             ) from error
 
     def _launch(self) -> psutil.Process:
+        java = self._configured_java()
+        if not self.exists():
+            self._set_password(java)
+        logger.info("starting the local server, Neo4j %s in %s", self.release.version, self.folder)
+        return process.launch([*java, *self.release.entry_point], self.folder)
+
+    def _configured_java(self) -> list[str]:
+        """Write the configuration, and give the command that runs a class of Neo4j's."""
         java = find_java(self.release.java)
         version = self.release.version
         jars = fetch(f"neo4j-{version}", [f"org.neo4j:neo4j:{version}"])
         plugins = fetch(f"plugins-{version}", [*self.release.apoc, *self.plugins])
         # APOC goes last: it bundles its own copies of libraries that the server needs.
         class_path = [jars / "*", *sorted(plugins.iterdir(), key=lambda jar: ("apoc" in jar.name, jar.name))]
-        command = [str(java), *REQUIRED_JVM_OPTIONS, *self.jvm, "-cp", os.pathsep.join(map(str, class_path))]
-
         port = process.free_port(self._last_port())  # The same again, so that clients can reconnect.
         self._port.write_text(str(port))
         configure(self.folder, self.release, port, plugins, self.settings)
-        if not self.exists():
-            self._set_password(command)
-        logger.info("starting the local server, Neo4j %s in %s", version, self.folder)
-        return process.launch([*command, *self.release.entry_point], self.folder)
+        return [str(java), *REQUIRED_JVM_OPTIONS, *self.jvm, "-cp", os.pathsep.join(map(str, class_path))]
 
     def _set_password(self, java: Sequence[str]) -> None:
         """The password travels in a file, which takes its final name once Neo4j has accepted it."""
         pending = self._password.with_suffix(".new")
         pending.touch(mode=0o600)
         pending.write_text(secrets.token_hex(16))
-        tool = ["org.neo4j.cli.AdminTool", "dbms", "set-initial-password", f"@{pending.name}"]
-        if process.spawn([*java, *tool], self.folder).wait() != 0:
-            raise process.failure(self.folder)
+        self._admin(java, "dbms", "set-initial-password", f"@{pending.name}")
         pending.rename(self._password)
+
+    def _admin(self, java: Sequence[str], *arguments: str) -> None:
+        if process.spawn([*java, "org.neo4j.cli.AdminTool", *arguments], self.folder).wait() != 0:
+            raise process.failure(self.folder)
 
     def _last_port(self) -> int:
         return int(self._port.read_text() or 0) if self._port.exists() else 0

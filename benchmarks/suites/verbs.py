@@ -1,0 +1,153 @@
+"""Every method through every verb of a `Graph`, beside plain scipy where that gives the same answer.
+
+The networks are two that no kernel was tuned on. Weights and communities are made up.
+"""
+
+import math
+from functools import cache, partial
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+import lpgraph
+from benchmarks import data
+from benchmarks.harness import Row, best_of, case
+from benchmarks.plain import verbs
+from benchmarks.plain.scores import Plain, SmallPlain
+from lpgraph.scoring.method import all_methods
+from lpgraph.scoring.spec import Spec
+
+METHODS = [name for name in all_methods() if name != "formula"]
+SMALL, LARGE = "seal-pb", "enron-weighted"
+# How many sources a list of "many" has on the large network, by a method's reach. The small one has all.
+NEAR_SOURCES, FAR_SOURCES, NEAR_STEPS = 2_000, 32, 2
+SCORED_SOURCES, TARGETS_EACH = 32, 100
+# The plain forms of these hold only for pairs that are not linked.
+NEW_LINKS_ONLY = (
+    *("preferential_attachment", "total_neighbors", "mutual_information", "same_community"),
+    *("superposed_random_walk", "ora_cni", "l3"),
+)
+# Once a verb has taken this long, all else for the method is timed on the `Graph` that it has prepared.
+LONG_SECONDS = 2.0
+
+
+@cache
+def tables(name):
+    """The links and the nodes, whose keys are their row numbers."""
+    ends = np.unique(data.links(name)[["source", "target"]], return_inverse=True)[1].reshape(-1, 2)
+    links = pd.DataFrame({"source": ends[:, 0], "target": ends[:, 1], "weight": 1.0 + ends.sum(axis=1) % 5})
+    keys = np.arange(ends.max() + 1)
+    return links, pd.DataFrame({"id": keys, "community": keys % 7})
+
+
+def fresh(name, directed):
+    links, nodes = tables(name)
+    return lpgraph.read(links, nodes=nodes, directed=directed)
+
+
+@cache
+def matrix(name, directed):
+    links, nodes = tables(name)
+    arcs = sparse.csr_array((links.weight, (links.source, links.target)), (len(nodes), len(nodes)))
+    return arcs if directed else arcs.maximum(arcs.T).tocsr()
+
+
+def tasks(name, method, links):
+    """By label: our call on a `Graph`, and the peer's on a function of rows, if it has one."""
+    size, spec, random = links.shape[0], Spec.of(method), np.random.default_rng(0)
+    near = spec.horizon is not None and spec.horizon.hops <= NEAR_STEPS
+    drawn = random.permutation(size)
+    many = np.sort(drawn[: size if name == SMALL else NEAR_SOURCES if near else FAR_SOURCES])
+    one, among = drawn[np.diff(links.indptr)[drawn] >= 5][:1], np.arange(size) % 2 == 0
+    candidates = np.flatnonzero(among).tolist()
+    pairs = verbs.predict(
+        lambda block: links[block] @ links, links, np.sort(drawn[:SCORED_SOURCES]), k=TARGETS_EACH
+    )
+    pairs = pairs.sort_values(["source", "target"])[["source", "target"]]
+    pattern = sparse.csr_array((np.ones(len(pairs)), (pairs.source, pairs.target)), links.shape)
+    sources = None if name == SMALL else many.tolist()
+    yield (
+        "one",
+        lambda graph: graph.predict(one, method=method),
+        partial(verbs.predict, links=links, sources=one),
+    )
+    for label, ours, theirs in (("many", None, None), ("filtered", candidates, among)):
+        yield (
+            label,
+            lambda graph, ours=ours: graph.predict(sources, method=method, among=ours),
+            partial(verbs.predict, links=links, sources=many, among=theirs),
+        )
+    yield "score", lambda graph: graph.score(pairs, method=method), partial(verbs.score, pairs=pattern)
+    yield "explain", lambda graph: graph.explain(*pairs.iloc[0], method=method), None
+    if name == SMALL or near:
+        has_peer = name == SMALL and spec.symmetric("undirected") and spec.method.family != "directed"
+        for verb in ("top_links", "weak_links"):
+            covered = verb == "top_links" or method not in NEW_LINKS_ONLY
+            peer = partial(getattr(verbs, verb), links=links) if has_peer and covered else None
+            yield verb, lambda graph, verb=verb: getattr(graph, verb)(method=method), peer
+    if name == SMALL:
+        yield "evaluate", lambda graph: graph.evaluate([method], split="holdout").table, None
+
+
+def agree(ours, theirs):
+    """The same scores, tied targets aside. Some plain forms leave out the pairs that score 0."""
+    ours, theirs = (np.sort(frame.score[frame.score.abs() > 1e-200]) for frame in (ours, theirs))
+    return len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=1e-5, atol=0)
+
+
+def timed(work, setup=None):
+    """Quick work is repeated."""
+    first = best_of(work, setup=setup, repeats=1)
+    return (
+        min(first, best_of(work, setup=setup, repeats=2), key=lambda run: run.seconds)
+        if first.seconds < 0.1
+        else first
+    )
+
+
+def every_verb(name, method):
+    directed = all_methods()[method].family == "directed"
+    weights, community = matrix(name, directed), tables(name)[1].community.to_numpy()
+    links, peers = weights.sign(), SmallPlain if name == SMALL else Plain
+    if (seconds := Spec.of(method).needs(fresh(name, directed)._in_memory.graph).seconds) > 30:
+        yield Row(
+            None,
+            note=f"not run: preparing takes about {seconds:,.0f} s" if math.isfinite(seconds) else "refused",
+        )
+        return
+    kept = None
+    for label, ours, theirs in tasks(name, method, links):
+        graph = kept or fresh(name, directed)
+        try:
+            if label != "evaluate" or not kept:
+                first = best_of(partial(ours, graph), repeats=1)  # also loads the kernels
+            else:
+                continue
+        except lpgraph.LpgraphError as error:
+            yield Row(None, note=f"{label}: refused ({str(error).partition(';')[0]})")
+            continue
+        if kept or (first.seconds > LONG_SECONDS and not hasattr(peers, method)):
+            yield Row(first.seconds, note=f"{label}, prepared" if kept else label)
+            kept = graph
+            continue
+        mine = timed(ours, setup=partial(fresh, name, directed))
+        if theirs is None or not hasattr(peers, method):
+            yield Row(mine.seconds, note=label)
+            continue
+        dense = name == SMALL and label not in ("one", "score")
+        peer = timed(
+            lambda theirs=theirs, dense=dense: theirs(getattr(peers(weights, community, dense), method)())
+        )
+        note = label if agree(mine.value, peer.value) else f"{label}: THE ANSWERS DIFFER"
+        yield Row(mine.seconds, "plain scipy", peer.seconds, faster=2, note=note)
+
+
+@case(*METHODS)
+def small(method):
+    return every_verb(SMALL, method)
+
+
+@case(*METHODS)
+def large(method):
+    return every_verb(LARGE, method)
