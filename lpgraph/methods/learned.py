@@ -189,10 +189,7 @@ def _train(
     size = shortlist_size(graph, shortlist)
     examples = draw_examples(graph, sampling, partial(_Candidates, size=size), features_of, seed)
     cheap, chosen_by = _cheap(graph)
-    scorer = Rescore(learned := Learned(graph, features_of, examples, fit), [cheap], size, chosen_by)
-    if size >= graph.size:
-        scorer.approximate = learned.approximate
-    return scorer
+    return Rescore(Learned(graph, features_of, examples, fit), [cheap], size, chosen_by)
 
 
 def _cheap(graph: Topology) -> tuple[Scorer, str]:

@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from lpgraph.core import quantities
+from lpgraph.core.duration import MOST_SETUP_SECONDS, require_time
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.method import ANY_KIND, Needs, method
 from lpgraph.scoring.parameters import Count, Grid, Range, Seed
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.columns import MOST_SETUP_SECONDS, require_time
 from lpgraph.scoring.shapes.cooccurrence import Cooccurrence
 from lpgraph.scoring.shapes.cycles import Cycles, four_step_walks
 from lpgraph.scoring.shapes.rescore import Rescore

@@ -5,11 +5,11 @@ from typing import Annotated
 import numpy as np
 
 from lpgraph.core import quantities, spectrum
+from lpgraph.core.duration import MOST_SETUP_SECONDS, require_time
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.method import ANY_KIND, Needs, method
 from lpgraph.scoring.parameters import Count, Grid, Range, Seed
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.columns import MOST_SETUP_SECONDS, require_time
 from lpgraph.scoring.shapes.dense import Ease, inverse_seconds
 from lpgraph.scoring.shapes.factors import Factors, RankOne
 from lpgraph.scoring.shapes.laplacian import laplacian_needs, laplacian_scorer

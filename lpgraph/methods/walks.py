@@ -6,11 +6,12 @@ import numpy as np
 
 from lpgraph.core import quantities, spectrum
 from lpgraph.core.arrays import Floats
+from lpgraph.core.duration import MOST_SETUP_SECONDS, require_time
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.method import ANY_KIND, Needs, method
 from lpgraph.scoring.parameters import Count, Grid, Range
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.columns import MOST_SETUP_SECONDS, require_time, sparse
+from lpgraph.scoring.shapes.columns import sparse
 from lpgraph.scoring.shapes.push import Push
 from lpgraph.scoring.shapes.salsa import Salsa
 from lpgraph.scoring.shapes.solve import Ridge, Solve

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from lpgraph.core import quantities, spectrum
+from lpgraph.core.duration import MOST_SETUP_SECONDS, require_time
 from lpgraph.core.errors import InputError
 from lpgraph.core.links import Links
 from lpgraph.core.topology import Topology
@@ -14,7 +15,6 @@ from lpgraph.scoring.method import ANY_KIND, ONE_SIDED, Needs, method
 from lpgraph.scoring.parameters import Count, Grid, Range
 from lpgraph.scoring.prepare import prepare
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.columns import MOST_SETUP_SECONDS, require_time
 from lpgraph.scoring.shapes.factors import Factors
 from lpgraph.scoring.shapes.wrapped import Bigrams, Elsewhere, any_other_node
 from lpgraph.scoring.spec import Spec

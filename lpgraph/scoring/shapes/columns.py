@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Csr, Floats, Ints, comparable, unsigned
-from lpgraph.core.errors import TooLargeError
+from lpgraph.core.duration import require_time
 from lpgraph.core.memory import require_memory
 from lpgraph.core.topology import Topology
 from lpgraph.scoring import blocks
@@ -26,9 +26,6 @@ ARCS_PER_PART = 250_000
 ARCS_PER_NODE = 8
 # Rough, and fixed so that the same work is refused on every machine.
 SECONDS_PER_ARC = 4e-10
-MOST_SECONDS = 3600
-# Work that comes before the first source has a lower limit, since even one source waits for it.
-MOST_SETUP_SECONDS = 360
 
 
 class Columns(Scorer):
@@ -112,12 +109,6 @@ class Columns(Scorer):
 def pass_seconds(graph: Topology) -> float:
     """The time of one pass over the links, for one source among many, on one core."""
     return (2 * graph.link_count + ARCS_PER_NODE * graph.size) * SECONDS_PER_ARC
-
-
-def require_time(seconds: float, work: str, way_out: str, most: float = MOST_SECONDS) -> None:
-    if seconds > most:
-        length = f"{seconds / 3600:,.0f} hours" if seconds > 7200 else f"{seconds / 60:,.0f} minutes"
-        raise TooLargeError(f"{work} would take about {length} of processor time; {way_out}")
 
 
 def chunks(count: int) -> Iterator[slice]:

@@ -5,9 +5,9 @@ from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
+from lpgraph.core.duration import require_time
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.scorer import Evidence, Scorer
-from lpgraph.scoring.shapes.columns import require_time
 from lpgraph.scoring.shapes.series import Series
 
 SECONDS_PER_WORK = 1e-7

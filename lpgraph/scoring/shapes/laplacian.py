@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Floats, Ints, positions
+from lpgraph.core.duration import require_time
 from lpgraph.core.errors import LpgraphError, TooLargeError
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.method import Needs
@@ -17,7 +18,6 @@ from lpgraph.scoring.shapes.columns import (
     indicators,
     new_block,
     pass_seconds,
-    require_time,
     sparse,
 )
 from lpgraph.scoring.shapes.dense import inverse_seconds, invert, tiles
