@@ -28,7 +28,7 @@ class Roles:
 
     @property
     def is_admin(self) -> bool:
-        return ":START_ID" in self.source.upper()
+        return ":START_ID" in self.source.upper().replace(" ", "_")
 
 
 def link_roles(table: Table, options: ReadOptions) -> Roles:

@@ -1,4 +1,4 @@
-"""A result as GraphML. It is written as text, since building a tree of it first takes ten times as long."""
+"""A result as GraphML. It is written as text, since building a tree of it first takes far longer."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -6,12 +6,14 @@ from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 OPENING = '<?xml version="1.0" encoding="utf-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+TYPES: dict[str, set[type]] = {"long": {int}, "double": {int, float}, "boolean": {bool}}
 Columns = dict[str, list[Any]]
 
 
 def graphml(columns: Columns, two_sided: bool) -> str:
     """An arc per row. With two sides, a key that is on both is two nodes."""
-    ends, nodes = [], {}
+    ends = []
+    nodes: dict[str, tuple[Any, int]] = {}
     for side, role in enumerate(("source", "target")):
         ids = {
             key: quoteattr(f"{role}:{key}" if two_sided else str(key)) for key in dict.fromkeys(columns[role])
@@ -32,8 +34,7 @@ def graphml(columns: Columns, two_sided: bool) -> str:
 def _keys(owner: str, columns: Columns) -> Iterator[str]:
     for at, (name, cells) in enumerate(columns.items()):
         types = set(map(type, cells)) - {type(None)}
-        fitting = {"long": {int}, "double": {int, float}, "boolean": {bool}, "string": types}
-        kind = next(kind for kind, held in fitting.items() if types <= held)
+        kind = next((kind for kind, held in TYPES.items() if types <= held), "string")
         yield f'<key id="{owner}{at}" for="{owner}" attr.name={quoteattr(name)} attr.type="{kind}"/>\n'
 
 

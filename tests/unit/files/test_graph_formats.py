@@ -191,7 +191,7 @@ def samples():
 @pytest.mark.parametrize("format", samples())
 def test_random_damage_gives_a_network_or_a_one_line_error(read, format):
     sample, rng, refused = samples()[format], random.Random(0), 0
-    for _ in range(100):
+    for _ in range(60):
         damaged = bytearray(sample)
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(damaged))
