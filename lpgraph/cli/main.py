@@ -1,5 +1,6 @@
 """The `lpgraph` command. Only names and summaries live here, so that `--help` imports nothing heavy."""
 
+import gc
 import os
 import sys
 import threading
@@ -59,9 +60,12 @@ class LazyGroup(TyperGroup):
 
             command = typer.main.get_command(server.app)
         elif name is not None:
+            gc.disable()  # The libraries make many objects and no garbage, at their import or at exit.
             from lpgraph.cli.build import build_command
 
             command = build_command(name)
+            gc.freeze()
+            gc.enable()
         return name, command, rest
 
 

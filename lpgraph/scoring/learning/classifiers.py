@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
-from scipy.spatial.distance import cdist, pdist
-from scipy.special import logit
+import scipy
 from threadpoolctl import threadpool_limits
 
 from lpgraph.core.arrays import Array, Floats
@@ -45,7 +44,11 @@ class Classifier(Model):
 
     def log_odds(self, columns: Array) -> Floats:
         scores = self.scores(columns)
-        return np.asarray(logit(scores.clip(SUREST, 1 - SUREST))) if self._gives_chances() else scores
+        return (
+            np.asarray(scipy.special.logit(scores.clip(SUREST, 1 - SUREST)))
+            if self._gives_chances()
+            else scores
+        )
 
     def _gives_chances(self) -> bool:
         return hasattr(self.estimator, "predict_proba")
@@ -129,11 +132,12 @@ class _RadialUnits:
 
     def fit(self, inputs: Floats, linked: Array | None = None) -> "_RadialUnits":
         self.centres_ = self.k_means.fit(inputs).cluster_centers_
-        self.width_ = np.median(pdist(self.centres_)) or 1.0
+        self.width_ = np.median(scipy.spatial.distance.pdist(self.centres_)) or 1.0
         return self
 
     def transform(self, inputs: Floats) -> Floats:
-        return np.asarray(np.exp(-cdist(inputs, self.centres_, "sqeuclidean") / (2 * self.width_**2)))
+        squares = scipy.spatial.distance.cdist(inputs, self.centres_, "sqeuclidean")
+        return np.asarray(np.exp(-squares / (2 * self.width_**2)))
 
 
 def _sklearn(module: str) -> Any:

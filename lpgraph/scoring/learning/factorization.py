@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Array, Floats, Ints
@@ -66,11 +66,13 @@ class Factorization(Scorer):
     def rows(self, sources: Ints) -> Floats:
         if len(self.pair_weights):
             return np.asarray(super().rows(sources))
-        return np.asarray(expit(self.factors.rows(sources)))
+        return np.asarray(scipy.special.expit(self.factors.rows(sources)))
 
     def pairs(self, sources: Ints, targets: Ints) -> Floats:
         return np.asarray(
-            expit(self.factors.pairs(sources, targets) + self._by_method(sources, targets).sum(axis=0))
+            scipy.special.expit(
+                self.factors.pairs(sources, targets) + self._by_method(sources, targets).sum(axis=0)
+            )
         )
 
     def pair_work(self, sources: Ints, targets: Ints) -> Floats:

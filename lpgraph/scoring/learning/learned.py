@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Array, Floats, Ints, Mask
@@ -27,7 +27,7 @@ class Model:
         raise NotImplementedError
 
     def scores(self, columns: Array) -> Floats:
-        return np.asarray(expit(self.log_odds(columns)))
+        return np.asarray(scipy.special.expit(self.log_odds(columns)))
 
 
 class Learned(Scorer):

@@ -7,7 +7,7 @@ sampling as inverse-probability weights would, with less noise (Fithian and Hast
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from lpgraph.core.arrays import Array, Floats
 from lpgraph.scoring.learning.examples import Examples
@@ -76,7 +76,7 @@ def _regress(inputs: Array, linked: Array, offsets: Array, ridge: Floats) -> Arr
     weights = (inputs == 1).all(axis=0) * -float(offsets.mean())
     now = loss(weights)
     for _ in range(30):
-        chances = expit(inputs @ weights.astype(np.float32) + offsets)
+        chances = scipy.special.expit(inputs @ weights.astype(np.float32) + offsets)
         scaled = inputs * np.sqrt(chances * (1 - chances))[:, None]
         step = np.linalg.solve(
             scaled.T @ scaled + np.diag(ridge), (chances - linked) @ inputs + ridge * weights
@@ -103,7 +103,7 @@ def _descend(
     for step, start in enumerate(starts.tolist(), 1):
         rows = slice(start, start + BATCH)
         hidden = np.maximum(inputs[rows] @ inner, 0)
-        errors = expit(hidden @ outer + offsets[rows]) - linked[rows]
+        errors = scipy.special.expit(hidden @ outer + offsets[rows]) - linked[rows]
         slope[:-1] = ((inputs[rows].T * errors) @ np.sign(hidden)) * outer
         slope[-1] = errors @ hidden
         mean += 0.1 * (slope - mean)
