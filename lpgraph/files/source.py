@@ -4,7 +4,6 @@ import bz2
 import gzip
 import io
 import lzma
-import math
 import os
 import re
 import sys
@@ -14,16 +13,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
+import chardet
 
 from lpgraph.core.errors import InputError
 from lpgraph.files import limits
 from lpgraph.files.table import logger
 
 CHUNK = 2**24
-# Of the older encodings only cp1252 is read unasked, and only if its look-alikes fit no better.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "mac_roman"]
-MOST_MESS = 0.2
+ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp850", "mac_roman"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("gb18030", "big5", "cp932", "cp949"),
+]
 UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh\\d1AY": bz2.open, b"\xfd7zXZ": lzma.open}
 # What a file opens with says more than its name, and standard input has no name.
 OPENINGS = {
@@ -107,23 +108,26 @@ class Source:
         return text
 
     def _decoded(self) -> str:
-        if self.encoding:
-            try:
-                return self.content.decode(self.encoding)
-            except (LookupError, UnicodeError) as error:
-                raise InputError(f"cannot read {self.name} with this encoding: {error}") from error
-        matches = charset_normalizer.from_bytes(self.content, cp_isolation=ENCODINGS, threshold=math.inf)
-        least_mess = min([MOST_MESS, *(match.chaos for match in matches)])
-        for match in sorted(matches, key=lambda match: not match.encoding.startswith("utf")):
-            if match.encoding.startswith("utf"):
-                return str(match)
-            if "cp1252" in match.could_be_from_charset and match.chaos <= least_mess:
-                note = "%s is not UTF-8 and was read as cp1252; if names look wrong, set encoding"
-                logger.warning(note, self.name)
-                return str(match)
-        raise InputError(
-            f"{self.name} is neither UTF-8 nor cp1252; set encoding, such as 'cp1250', 'mac_roman' or 'gbk'"
+        try:
+            return self.content.decode(self.encoding or self._evident_encoding())
+        except (LookupError, UnicodeError) as error:
+            raise InputError(f"cannot read {self.name} as text; set encoding ({error})") from error
+
+    def _evident_encoding(self) -> str:
+        """Of the older encodings only cp1252 is read unasked, if the likeliest ones agree with it."""
+        guesses = chardet.detect_all(
+            self.content, True, max_bytes=len(self.content), include_encodings=ENCODINGS
         )
+        likeliest = [g["encoding"] or "utf-8" for g in guesses if g["confidence"] == guesses[0]["confidence"]]
+        if likeliest[0].lower().startswith(("ascii", "utf")):
+            return likeliest[0]
+        for name in likeliest:
+            if self.content.decode(name, "replace") != self.content.decode("cp1252", "replace"):
+                raise InputError(
+                    f"{self.name} is not UTF-8, and may be {name}; set encoding to that, or to 'cp1252'"
+                )
+        logger.warning("%s is not UTF-8 and was read as cp1252", self.name)
+        return "cp1252"
 
 
 def _all(stream: Any, name: str, limit: int = limits.MOST_BYTES, what: str = "bytes") -> bytes:

@@ -189,6 +189,8 @@ def test_a_bad_row_is_an_error_with_its_line(read, content, message):
         ("source,target,time\na,b,1971\n", {"date_format": "%Y"}, [("a", "b", 365 * 86400)]),
         ("source,target,date,time\na,b,1970-01-02,9:00\n", {"time": "date"}, [("a", "b", 86400)]),
         ("source,target\n张伟,王芳\n".encode("gbk"), {"encoding": "gbk"}, [("张伟", "王芳")]),
+        ("source,target\nDvořák,Čapek\n".encode("cp1250"), {"encoding": "cp1250"}, [("Dvořák", "Čapek")]),
+        ("source,target\nŁukasz,Wałęsa\n".encode("cp1250"), {"encoding": "cp1250"}, [("Łukasz", "Wałęsa")]),
         ("source,target\nŠťastný,Łoś\n".encode("cp1250"), {"encoding": "cp1250"}, [("Šťastný", "Łoś")]),
         ("source,target\nJosé,Renée\n".encode("mac_roman"), {"encoding": "mac_roman"}, [("José", "Renée")]),
         ("source,target\n1,2\n3,2\nTotal,4\n", {"totals": True}, [(1, 2), (3, 2)]),
