@@ -21,6 +21,7 @@ from lpgraph.scoring import cluster as clusters
 from lpgraph.scoring.cluster import batches, crew, parcel, running_on
 from lpgraph.scoring.cluster.parcel import ClusterError
 from lpgraph.scoring.method import all_methods
+from lpgraph.scoring.spec import Spec
 
 LINKS = list(nx.powerlaw_cluster_graph(120, 3, 0.6, seed=1).edges)
 QUICK = {"text": "sum(1 / sqrt(kz)) / ky", "samples": 10, "burn_in": 2, "epochs": 5, "generations": 5}
@@ -87,7 +88,8 @@ def test_rows_equal_the_local_ones(name, cluster, tasks, monkeypatch):
     options = {key: value for key, value in QUICK.items() if key in declared.parameters}
     nodes = pd.DataFrame({"id": range(120), "community": np.arange(120) % 2})
     links = [(a, b, 1.0 + (a + b) % 3) for a, b in LINKS]
-    local, remote = (lpgraph.read(links, nodes=nodes).predict for _ in range(2))
+    directed = "undirected" not in Spec.of(name, **options).kinds
+    local, remote = (lpgraph.read(links, nodes=nodes, directed=directed).predict for _ in range(2))
     options |= {"method": name, "exclude": [0, 5], "fallback": "popularity"}
     expected = local(**options)
     assert not tasks
@@ -148,6 +150,7 @@ def test_a_tasks_error_reaches_the_caller(cluster):
         list(numbers(lambda *_: lock))
 
 
+@pytest.mark.slow
 def test_jobs_run_on_it_and_never_store_it(cluster, tasks, db, run, shell):
     network = db.load(LINKS[:60], name="people")
     shell(f"write --cluster {cluster.address}")

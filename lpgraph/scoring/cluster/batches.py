@@ -16,8 +16,8 @@ from lpgraph.scoring.cluster import crew as crews
 from lpgraph.scoring.cluster.crew import Crew, Member
 from lpgraph.scoring.cluster.parcel import ClusterError, Parcel, run_blocks
 
-# A task costs dask several milliseconds, so it gets blocks for about this long, if their results are small.
-BATCH_SECONDS = 0.5
+# A task costs dask about ten milliseconds, so it gets blocks for about this long, if their results are small.
+BATCH_SECONDS = 1.0
 BATCH_BYTES = 2**24
 FLYING_PER_THREAD = 3
 MOST_TRIES = 5
