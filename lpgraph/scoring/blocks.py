@@ -14,6 +14,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from lpgraph.core.arrays import Array, Floats
+from lpgraph.core.duration import require_time
 from lpgraph.core.errors import InputError
 from lpgraph.core.progress import progress
 
@@ -89,6 +90,12 @@ def run(
                 advance(amount)
 
     return results()
+
+
+def require_scoring_time(seconds: float, sources: int, way_out: str) -> None:
+    """Whoever gives a cluster expects long work, so only one machine has a limit."""
+    if cluster.get() is None:
+        require_time(seconds, f"scoring {sources:,} sources", way_out)
 
 
 def side_by_side(rows: int, *makers: Callable[[], Array]) -> list[Array]:

@@ -139,6 +139,16 @@ def test_the_graph_is_sent_once_to_each_worker_and_then_freed(cluster, monkeypat
         time.sleep(0.02)
 
 
+def test_only_one_machine_refuses_long_scoring(cluster, monkeypatch):
+    expected = lpgraph.read(LINKS).predict(method="katz")
+    graph = lpgraph.read(LINKS)
+    graph.predict(0, method="katz")
+    monkeypatch.setattr("lpgraph.scoring.shapes.columns.SECONDS_PER_ARC", 1.0)
+    with pytest.raises(lpgraph.TooLargeError, match="processor time"):
+        graph.predict(method="katz")
+    same(graph.predict(method="katz", cluster=cluster.address), expected)
+
+
 def test_a_tasks_error_reaches_the_caller(cluster):
     def fail(_, block):
         raise lpgraph.InputError(f"block {block[0]} is wrong")

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Csr, Floats, Ints, comparable, unsigned
-from lpgraph.core.duration import require_time
 from lpgraph.core.memory import require_memory
 from lpgraph.core.topology import Topology
 from lpgraph.scoring import blocks
@@ -101,9 +100,7 @@ class Columns(Scorer):
         memory = 8.0 * self.vectors * self.graph.size * min(count, WIDTH * blocks.thread_count())
         require_memory(memory, f"scoring {count:,} sources", f"lower LPGRAPH_THREADS, or {self.way_out}")
         seconds = count * self.passes * pass_seconds(self.graph)
-        require_time(
-            seconds, f"scoring {count:,} sources", f"ask for fewer nodes at a time, or {self.way_out}"
-        )
+        blocks.require_scoring_time(seconds, count, f"ask for fewer nodes at a time, or {self.way_out}")
 
 
 def pass_seconds(graph: Topology) -> float:

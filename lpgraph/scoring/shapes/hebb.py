@@ -5,8 +5,8 @@ from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
-from lpgraph.core.duration import require_time
 from lpgraph.core.topology import Topology
+from lpgraph.scoring.blocks import require_scoring_time
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.series import Series
 
@@ -41,7 +41,7 @@ class Hebb(Scorer):
 
     def top_work(self, sources: Ints) -> Floats:
         work = self.work(sources)
-        require_time(work.sum() * SECONDS_PER_WORK, f"scoring {len(sources):,} sources", "pass shortlist=100")
+        require_scoring_time(work.sum() * SECONDS_PER_WORK, len(sources), "pass shortlist=100")
         return work
 
     def pair_work(self, sources: Ints, targets: Ints) -> Floats:
