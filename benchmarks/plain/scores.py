@@ -9,7 +9,6 @@ from functools import cached_property, partialmethod
 import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph, linalg
-from scipy.special import gammaln
 
 BETA, ALPHA = 0.001, 0.5
 
@@ -65,18 +64,29 @@ class Plain:
         """The sum of `term(gz, kz, hz)`, source by source. A tiny addend keeps zeros in the reach."""
 
         def row(x):
-            middles = self.A[[x]].indices
+            middles = self.A.indices[self.A.indptr[x] : self.A.indptr[x + 1]]
             onward, k = self.A[middles], self.k[middles]
-            inner = onward[:, middles].tocoo()
-            z, y = onward.nonzero()
+            inner, k_of_z = onward[:, middles], np.repeat(k, np.diff(onward.indptr))
 
-            def count(values):
-                return (sparse.csr_array((values, inner.coords), inner.shape) @ onward)[z, y]
+            def count(weights):
+                """The weights of the inner links on each path, kept away from 0 so that none is dropped."""
+                sums = (inner._with_data(weights) @ onward).multiply(onward) + self.n * onward
+                return sums.sorted_indices().data - self.n
 
-            terms = term(count(inner.data), k[z], lambda: count(np.sign(k[inner.col] - k[inner.row])))
-            return sparse.csr_array((terms + 1e-300, (0 * y, y)), shape=(1, self.n))
+            def signs():
+                return count(np.sign(k[inner.indices] - np.repeat(k, np.diff(inner.indptr))))
 
-        return lambda block: sparse.vstack([row(x) for x in block], format="csr")
+            ends, y = np.unique(onward.indices, return_inverse=True)
+            return np.bincount(y, term(count(inner.data), k_of_z, signs)) + 1e-300, ends
+
+        def scores(block):
+            values, ends = zip(*map(row, block), strict=True)
+            starts = np.cumsum([0, *map(len, ends)])
+            return sparse.csr_array(
+                (np.concatenate(values), np.concatenate(ends), starts), (len(block), self.n)
+            )
+
+        return scores
 
     common_neighbors = directed_common_neighbors = partialmethod(_by_degrees, lambda c, kx, ky: c)
     preferential_attachment = partialmethod(_by_degrees, lambda c, kx, ky: kx * ky)
@@ -125,9 +135,8 @@ class Plain:
 
     def mutual_information(self):
         degrees, kind = np.unique(self.k, return_inverse=True)
-        rest = self.m + 1 - degrees
-        apart = np.add.outer(gammaln(rest), gammaln(rest)) - gammaln(rest[:, None] - degrees)
-        surprise = -np.log2(-np.expm1(apart - gammaln(self.m + 1)))
+        steps = np.log1p(-degrees[:, None] / (self.m - np.arange(degrees[-1])))
+        surprise = -np.log2(-np.expm1(steps.cumsum(axis=1)[:, degrees.astype(int) - 1]))
         counts = self.A @ sparse.csr_array((np.ones(self.n), (np.arange(self.n), kind)))
         total = counts.multiply(counts @ surprise).sum(axis=1) - counts @ surprise.diagonal()
         t = self.triangles

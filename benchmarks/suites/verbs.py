@@ -3,7 +3,6 @@
 The networks are two that no kernel was tuned on. Weights and communities are made up.
 """
 
-import math
 from functools import cache, partial
 
 import numpy as np
@@ -19,7 +18,7 @@ from lpgraph.scoring.method import all_methods
 from lpgraph.scoring.spec import Spec
 
 METHODS = [name for name in all_methods() if name != "formula"]
-SMALL, LARGE = "seal-pb", "enron-weighted"
+TINY, SMALL, LARGE = "BCK", "seal-pb", "enron-weighted"
 # How many sources a list of "many" has on the large network, by a method's reach. The small one has all.
 NEAR_SOURCES, FAR_SOURCES, NEAR_STEPS = 2_000, 32, 2
 SCORED_SOURCES, TARGETS_EACH = 32, 100
@@ -28,8 +27,10 @@ NEW_LINKS_ONLY = (
     *("preferential_attachment", "total_neighbors", "mutual_information", "same_community"),
     *("superposed_random_walk", "ora_cni", "l3"),
 )
-# Once a verb has taken this long, all else for the method is timed on the `Graph` that it has prepared.
-LONG_SECONDS = 2.0
+# If one source takes this long, some verbs are timed on the `Graph` that it has prepared, and the rest not.
+LONG_SECONDS = 1.0
+AFTER_FITTING = ("many", "filtered", "score", "explain", "top_links")
+MOST_SECONDS = 40
 
 
 @cache
@@ -96,51 +97,56 @@ def agree(ours, theirs):
     return len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=1e-5, atol=0)
 
 
-def timed(work, setup=None):
-    """Quick work is repeated."""
-    first = best_of(work, setup=setup, repeats=1)
-    return (
-        min(first, best_of(work, setup=setup, repeats=2), key=lambda run: run.seconds)
-        if first.seconds < 0.1
-        else first
-    )
+def timed(work, first, another):
+    """`work(first)`, and if that is quick and there is `another` like it, the best of three."""
+    runs = [best_of(partial(work, first), repeats=1)]
+    if another and runs[0].seconds < 0.05:
+        runs.append(best_of(work, setup=another, repeats=2))
+    return min(runs, key=lambda run: run.seconds)
 
 
 def every_verb(name, method):
     directed = all_methods()[method].family == "directed"
     weights, community = matrix(name, directed), tables(name)[1].community.to_numpy()
-    links, peers = weights.sign(), SmallPlain if name == SMALL else Plain
-    if (seconds := Spec.of(method).needs(fresh(name, directed)._in_memory.graph).seconds) > 30:
-        yield Row(
-            None,
-            note=f"not run: preparing takes about {seconds:,.0f} s" if math.isfinite(seconds) else "refused",
-        )
+    peers, kept = SmallPlain if name == SMALL else Plain, None
+    if reason := too_long(method, fresh(name, directed)):
+        yield Row(None, note=reason)
         return
-    kept = None
-    for label, ours, theirs in tasks(name, method, links):
-        graph = kept or fresh(name, directed)
+    load_kernels(method, directed)
+    for label, ours, theirs in tasks(name, method, weights.sign()):
+        if kept and label not in AFTER_FITTING:
+            continue
         try:
-            if label != "evaluate" or not kept:
-                first = best_of(partial(ours, graph), repeats=1)  # also loads the kernels
-            else:
-                continue
+            graph = kept or fresh(name, directed)
+            mine = timed(ours, graph, None if kept else partial(fresh, name, directed))
         except lpgraph.LpgraphError as error:
             yield Row(None, note=f"{label}: refused ({str(error).partition(';')[0]})")
             continue
-        if kept or (first.seconds > LONG_SECONDS and not hasattr(peers, method)):
-            yield Row(first.seconds, note=f"{label}, prepared" if kept else label)
-            kept = graph
-            continue
-        mine = timed(ours, setup=partial(fresh, name, directed))
         if theirs is None or not hasattr(peers, method):
-            yield Row(mine.seconds, note=label)
+            yield Row(mine.seconds, note=f"{label}, prepared" if kept else label)
+            kept = kept or (graph if label == "one" and mine.seconds > LONG_SECONDS else None)
             continue
-        dense = name == SMALL and label not in ("one", "score")
-        peer = timed(
-            lambda theirs=theirs, dense=dense: theirs(getattr(peers(weights, community, dense), method)())
-        )
-        note = label if agree(mine.value, peer.value) else f"{label}: THE ANSWERS DIFFER"
-        yield Row(mine.seconds, "plain scipy", peer.seconds, faster=2, note=note)
+        plain = partial(peers, weights, community, dense=name == SMALL and label not in ("one", "score"))
+        peer = timed(lambda plain, theirs=theirs: theirs(getattr(plain, method)()), plain(), plain)
+        assert agree(mine.value, peer.value), f"the answers of {label} differ"
+        yield Row(mine.seconds, "plain scipy", peer.seconds, faster=2, note=label)
+
+
+def too_long(method, graph):
+    try:
+        seconds = Spec.of(method).needs(graph._in_memory.graph).seconds
+    except lpgraph.LpgraphError as error:
+        return f"refused ({str(error).partition(';')[0]})"
+    return f"not run: preparing takes about {seconds:,.0f} s" if seconds > MOST_SECONDS else None
+
+
+@cache
+def load_kernels(method, directed):
+    links = matrix(TINY, directed).sign()
+    graph = fresh(TINY, directed)
+    for label, ours, _ in tasks(TINY, method, links):
+        if label != "weak_links":
+            ours(graph)
 
 
 @case(*METHODS)

@@ -17,9 +17,10 @@ Pairs: TypeAlias = pd.DataFrame | Array | Iterable[tuple[Key, Key]]
 def pair_keys(pairs: Pairs, kind: Kind) -> tuple[Array, Array]:
     """The sources and the targets, in the order given."""
     if isinstance(pairs, pd.DataFrame):
-        named = {"source", "target"} <= set(pairs.columns)
-        table = pairs[["source", "target"]] if named else pairs
-        columns = [column.to_numpy() for _, column in table.items()]
+        names = list(pairs.columns)
+        named = [place for end in ("source", "target") for place, name in enumerate(names) if name == end]
+        places = named if {"source", "target"} <= set(names) else range(len(names))
+        columns = [pairs.iloc[:, place].to_numpy() for place in places]
     elif isinstance(pairs, np.ndarray) and pairs.ndim == 2:
         columns = list(pairs.T)
     else:

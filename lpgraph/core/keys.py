@@ -31,14 +31,17 @@ def as_keys(values: object) -> list[Key]:
     """One key or several, without repeats, in the order given."""
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         return [as_key(values)]
-    return list(dict.fromkeys(map(as_key, values)))
+    keys = values.tolist() if isinstance(values, np.ndarray) and values.dtype.kind == "i" else list(values)
+    types = set(map(type, keys))
+    plain = types <= {str} or (types == {int} and min(keys) >= -(2**63) and max(keys) < 2**63)
+    return list(dict.fromkeys(keys if plain else map(as_key, keys)))
 
 
 def key_array(keys: Sequence[Key] | Array) -> Array:
     """Keys as int64 if all are integers, else as objects."""
     if isinstance(keys, np.ndarray) and keys.dtype.kind == "i":
         return keys.astype(np.int64, copy=False)
-    return np.array(keys, dtype=np.int64 if all(type(key) is int for key in keys) else object)
+    return np.array(keys, dtype=np.int64 if set(map(type, keys)) <= {int} else object)
 
 
 def unknown_key(key: object) -> UnknownKeyError:

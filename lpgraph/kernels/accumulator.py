@@ -129,8 +129,15 @@ def append_row(accumulator: Accumulator, count: int, row: int, parts: tuple[Floa
     """Move the listed sums to the next row of a CSR matrix, which is given as its three parts."""
     scores, targets, starts = parts
     drain(accumulator, count, scores[starts[row] :])
-    for i in range(count):
-        targets[starts[row] + i] = accumulator.touched[i]
+    append_targets(accumulator, count, row, targets, starts)
+
+
+@inlined
+def append_targets(accumulator: Accumulator, count: int, row: int, targets: Array, starts: Array) -> None:
+    """Make the listed nodes the next row of a CSR pattern."""
+    first = uint64(starts[row])
+    for i in range(uint64(count)):
+        targets[first + i] = accumulator.touched[i]
     starts[row + 1] = starts[row] + count
 
 

@@ -1,4 +1,4 @@
-"""Top k by a formula whose sums factor along the path x - z - y, with no row ever stored."""
+"""Formulas whose sums factor along the path x - z - y, so that no path is stored."""
 
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from lpgraph.kernels.accumulator import (
     Accumulator,
     Sieve,
     add_row,
+    append_targets,
     drain,
     keep_best_sums,
     mark_known,
@@ -36,6 +37,20 @@ class Product(NamedTuple):
     """A value per arc z - y, or empty for 1."""
 
 
+class Scratch(NamedTuple):
+    accumulator: Accumulator
+    sums: Floats
+    """A row for each of the formula's sums."""
+    source: Array
+    stack: Floats
+
+
+@kernel
+def _new_scratch(size: int, products: tuple[Product, ...], final: Program) -> Scratch:
+    sums = np.empty((products[-1].sum + 1, size))
+    return Scratch(new_accumulator(size), sums, np.empty(1, np.uint32), new_stack(final))
+
+
 @kernel
 def top(
     links: Csr,
@@ -47,47 +62,73 @@ def top(
     k: int,
 ) -> Best:
     """Paths through a node with more than `limit` links are skipped."""
-    indptr, indices = links
-    size = len(indptr) - 1
-    best = new_best(len(sources), k)
-    accumulator = new_accumulator(size)
-    sums = np.empty((products[-1].sum + 1, size))
-    source = np.empty(1, np.uint32)
-    ends = (source, accumulator.touched, source, source, source)
-    stack = new_stack(final)
-    scores = np.empty(size)
+    size = len(links.indptr) - 1
+    best, scratch, scores = new_best(len(sources), k), _new_scratch(size, products, final), np.empty(size)
     filled = 0
     for row, x in enumerate(sources):
-        count = paths = int64(0)
-        for arc in range(*span(links, x)):
-            prefetch_rows(links, indices, arc)
-            paths += length(links, indices[arc])
-        dense = paths > size  # then one look at every sum is cheaper than listing them on the way
-        mark_known(accumulator, allowed.known, x, 0.0)
-        for number in range(len(products)):
-            which, by_node, first, second = products[number]
-            for arc in range(*span(links, x)):
-                z = indices[arc]
-                amount = first[z] if by_node else first[arc]
-                if length(links, z) > limit:
-                    continue
-                if dense:
-                    spread_row(accumulator, links, z, amount, second)
-                else:
-                    count = add_row(accumulator, count, links, z, amount, second)
-            if number + 1 == len(products) or products[number + 1].sum != which:
-                if dense:
-                    mark_known(accumulator, allowed.known, x, -0.0)
-                    count = _list_touched(accumulator)
-                drain(accumulator, count, sums[which])  # every sum touches the same nodes in the same order
-                found, count = count, int64(0)
-        mark_known(accumulator, allowed.known, x, -0.0)
-        source[0] = x
-        apply(final, ends, sums, found, stack, scores)
-        zero_unless_finite(scores, found)
-        best[0][row] = keep_best(x, accumulator.touched, scores, found, allowed, k, best, filled)
+        found = _score_row(links, limit, products, final, x, allowed.known, scratch, scores)
+        best[0][row] = keep_best(x, scratch.accumulator.touched, scores, found, allowed, k, best, filled)
         filled += best[0][row]
     return best
+
+
+@kernel
+def rows(
+    links: Csr, limit: int, products: tuple[Product, ...], final: Program, sources: Array, most: int
+) -> tuple[Floats, Array, Array]:
+    """The parts of a CSR matrix, which has at `most` this many entries."""
+    size = len(links.indptr) - 1
+    scratch, nothing = _new_scratch(size, products, final), Csr(np.zeros(size + 1, np.uint32), links.indices)
+    scores, targets, starts = np.empty(most), np.empty(most, np.int32), np.zeros(len(sources) + 1, np.int32)
+    for row, x in enumerate(sources):
+        found = _score_row(links, limit, products, final, x, nothing, scratch, scores[starts[row] :])
+        append_targets(scratch.accumulator, found, row, targets, starts)
+    return scores[: starts[-1]], targets[: starts[-1]], starts
+
+
+@inlined
+def _score_row(
+    links: Csr,
+    limit: int,
+    products: tuple[Product, ...],
+    final: Program,
+    x: int,
+    known: Csr,
+    scratch: Scratch,
+    scores: Floats,
+) -> int:
+    """List the nodes two steps from x that are not `known`, write their scores, and count them."""
+    accumulator, sums, source, stack = scratch
+    count = paths = found = int64(0)
+    for arc in range(*span(links, x)):
+        prefetch_rows(links, links.indices, arc)
+        paths += length(links, links.indices[arc])
+    dense = paths > len(
+        accumulator.sums
+    )  # then one look at every sum is cheaper than listing them on the way
+    mark_known(accumulator, known, x, 0.0)
+    for number in range(len(products)):
+        which, by_node, first, second = products[number]
+        for arc in range(*span(links, x)):
+            z = links.indices[arc]
+            amount = first[z] if by_node else first[arc]
+            if length(links, z) > limit:
+                continue
+            if dense:
+                spread_row(accumulator, links, z, amount, second)
+            else:
+                count = add_row(accumulator, count, links, z, amount, second)
+        if number + 1 == len(products) or products[number + 1].sum != which:
+            if dense:
+                mark_known(accumulator, known, x, -0.0)
+                count = _list_touched(accumulator)
+            drain(accumulator, count, sums[which])  # every sum touches the same nodes in the same order
+            found, count = count, int64(0)
+    mark_known(accumulator, known, x, -0.0)
+    source[0] = x
+    apply(final, (source, accumulator.touched, source, source, source), sums, found, stack, scores)
+    zero_unless_finite(scores, found)
+    return found
 
 
 @inlined

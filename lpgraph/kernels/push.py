@@ -11,7 +11,14 @@ import numpy as np
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Array, Csr, Floats
 from lpgraph.kernels import inlined, int64, kernel, uint64
-from lpgraph.kernels.accumulator import Accumulator, add_row, drain, mark_known, new_accumulator
+from lpgraph.kernels.accumulator import (
+    Accumulator,
+    add_row,
+    append_targets,
+    drain,
+    mark_known,
+    new_accumulator,
+)
 from lpgraph.kernels.batches import prefetch_rows, span
 from lpgraph.kernels.selection import Best, keep_best, new_best
 
@@ -155,7 +162,5 @@ def rows(pushes: Pushes, sources: Array, most: int) -> tuple[Floats, Array, Arra
         count = _push_from(pushes, x, front, residuals)
         _score(pushes, x, front, residuals, count, scores[starts[row] :])
         drain(residuals, count, front.amounts)
-        for i in range(count):
-            targets[starts[row] + i] = residuals.touched[i]
-        starts[row + 1] = starts[row] + count
+        append_targets(residuals, count, row, targets, starts)
     return scores[: starts[-1]], targets[: starts[-1]], starts

@@ -107,7 +107,7 @@ class Formula:
     def __repr__(self) -> str:
         return f"Formula({self.text!r})"
 
-    @property
+    @functools.cached_property
     def terms(self) -> list[Expression]:
         """What each distinct `sum` adds up, in order of appearance."""
         sums = (part for part in parts(self.tree) if isinstance(part, Call) and part.name == "sum")

@@ -3,7 +3,9 @@
 On an undirected network a pair counts once, and an asymmetric method's two directions are added.
 """
 
+import math
 from collections.abc import Callable, Iterator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,9 @@ from lpgraph.core.arrays import Floats, Ints, Mask, comparable
 from lpgraph.scoring import blocks
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Scorer
+
+# A first look at some sources gives a bar, so that the first blocks need not list `count` targets for each.
+SAMPLE_STEP, SAMPLE_TARGETS = 32, 16
 
 
 class Pairs(NamedTuple):
@@ -90,19 +95,25 @@ def weakest(scorer: Scorer, count: int, symmetric: bool, among: Mask | None = No
 
 
 def _best_one_way(scorer: Scorer, sources: Ints, count: int, allowed: Allowed) -> Pairs:
-    found = NO_PAIRS
+    """Blocks need only reach the best so far. That bar only prunes, so timing changes no result."""
+    undirected = scorer.graph.kind == "undirected"
+    # Ties go to the earlier source, if an undirected pair is sure to be met at its first end.
+    ties_lose = not undirected or (scorer.approximate is None and not len(allowed.target_group))
 
-    def raised() -> Allowed:
-        # Later blocks need only beat the best so far. The floor only prunes, so timing changes no result.
-        return allowed._replace(floor=max(allowed.floor, bar))
-
-    bar = -np.inf
-    for lists in _top(scorer, sources, count, raised):
+    def merged(found: Pairs, lists: Lists) -> Pairs:
         found = found.plus(Pairs.of(lists))
-        if scorer.graph.kind == "undirected":
-            found = found.first(2 * count).unordered()
-        found = found.first(count)
-        bar = found.floor(count)
+        return (found.first(2 * count).unordered() if undirected else found).first(count)
+
+    bar, found, sample = allowed.floor, NO_PAIRS, sources[::SAMPLE_STEP]
+    # Made first, since it may refuse the work. It starts only when it is read.
+    stream = _top(scorer, sources, count, lambda: allowed._replace(floor=bar))
+    if len(sample) * SAMPLE_TARGETS >= 2 * count:
+        first_look = reduce(merged, _top(scorer, sample, SAMPLE_TARGETS, lambda: allowed), NO_PAIRS)
+        bar = max(bar, first_look.floor(count))
+    for lists in stream:
+        found = merged(found, lists)
+        if len(found.scores) == count:
+            bar = max(bar, math.nextafter(found.floor(count), np.inf) if ties_lose else found.floor(count))
     return found
 
 

@@ -129,6 +129,18 @@ def test_top_links_and_weak_links_sort_all_pairs(method, directed, count):
     assert rows(graph.weak_links(count, method=method)) == in_order(links, 1)
 
 
+@pytest.mark.parametrize("method", ["jaccard", "common_neighbors"])
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("count", [3, 60])
+def test_top_links_breaks_ties_by_key_across_blocks(method, directed, count, monkeypatch):
+    monkeypatch.setattr("lpgraph.scoring.blocks.SMALLEST_SHARE", 0)
+    graph = lpgraph.read(list(nx.barabasi_albert_graph(600, 2, seed=0).edges), directed=directed)
+    every = graph.predict(method=method, top_k=600).sort_values(["source", "target"])
+    every = every if directed else every[every.source < every.target]
+    best = every.iloc[np.argsort(-comparable(every.score), kind="stable")[:count]]
+    assert rows(graph.top_links(count, method=method)) == rows(best)
+
+
 def test_top_links_narrows_both_ends_of_an_undirected_pair(karate):
     assert not {2, 33} & set(np.ravel(rows(karate.top_links(exclude=[2, 33]))))
     assert rows(karate.top_links(among=[0, 1, 33])) == [(0, 33), (1, 33)]

@@ -71,14 +71,18 @@ class Neighbourhood(Scorer):
 
     def rows(self, sources: Ints) -> csr_array:
         from lpgraph.kernels.common_neighbours import inner_links_from, paths_from
+        from lpgraph.kernels.neighbourhood import rows
 
-        starts = unsigned(sources)
-        reach, paths = paths_from(self.links, self.limit, starts, int(self.work(sources).sum()))
+        starts, most = unsigned(sources), int(self.work(sources).sum())
+        shape = (len(sources), self.graph.size)
+        if self.products and len(self.products) == 1:  # with more, sums would differ from `pairs` in order
+            return csr_array(rows(self.links, self.limit, self.products, self.final, starts, most), shape)
+        reach, paths = paths_from(self.links, self.limit, starts, most)
         xs = np.repeat(starts, np.diff(reach.indptr))
         terms = self._terms(xs, reach.indices, paths, inner_links_from, self.limit, starts)
         entries = (reach.indices.view(np.int32), reach.indptr.view(np.int32))
         scores = self._scores(xs, reach.indices, paths, terms)
-        return csr_array((scores, *entries), shape=(len(sources), self.graph.size))
+        return csr_array((scores, *entries), shape)
 
     def pairs(self, sources: Ints, targets: Ints) -> Floats:
         xs, ys = unsigned(sources), unsigned(targets)

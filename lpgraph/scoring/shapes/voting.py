@@ -111,9 +111,11 @@ def _ranked(graph: Topology, weighted: bool) -> "Ranked":
 
     incoming = quantities.adjacency(graph, True, True).T.tocsr() if weighted else quantities.incoming(graph)
     followers = quantities.row_sizes(incoming)
-    nodes = np.argsort(-followers, kind="stable")
+    nodes = np.argsort(-followers)
+    ranks = np.empty(graph.size, np.uint32)
+    ranks[nodes] = np.arange(graph.size)
     links = incoming[nodes].T.tocsr()
     weights = links.data if weighted else np.empty(0)
     above = graph.size - np.cumsum(np.bincount(followers, minlength=1))
     heaviest = float(weights.max()) if len(weights) else 1.0
-    return Ranked(Csr.of(links), weights, heaviest, unsigned(nodes), unsigned(np.argsort(nodes)), above)
+    return Ranked(Csr.of(links), weights, heaviest, unsigned(nodes), ranks, above)

@@ -273,9 +273,10 @@ def test_an_application_changes_the_data_throughout(site, runs):
             done.set()
         assert changing.result() > 10
     assert not site.run(
-        "MATCH (a)-[p:PREDICTED]->(b) WITH a, count(p) AS rows, count(DISTINCT b) AS targets, "
-        "count(DISTINCT p.rank) AS ranks, count(DISTINCT p.method) AS methods "
-        "WHERE targets < rows OR ranks < rows OR methods > 1 RETURN a"
+        "MATCH (a) CALL (a) { MATCH (a)-[p:PREDICTED]->(b) RETURN count(p) AS rows, "
+        "count(DISTINCT b) AS targets, count(DISTINCT p.rank) AS ranks, "
+        "count(DISTINCT p.method) AS methods } "
+        "WITH * WHERE targets < rows OR ranks < rows OR methods > 1 RETURN a"
     )
     site.learn()
     site.finish()
