@@ -2,10 +2,12 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-slow lint docs
+.PHONY: demo dev test test-slow lint docs
 
 demo: $(VENV)/.core
 	$(BIN)/lpgraph demo
+
+dev: $(VENV)/.dev
 
 test: $(VENV)/.dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(PYTEST_ARGS)
