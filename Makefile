@@ -22,9 +22,10 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# docs/commands.md and docs/methods.md come from the code.
-docs: $(VENV)/.core
+# docs/commands.md and docs/methods.md come from the code, and the chart from docs/performance.md.
+docs: $(VENV)/.dev
 	$(BIN)/python docs/generate.py
+	$(BIN)/python docs/chart.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -7,8 +7,9 @@ import io
 import shutil
 import tempfile
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,14 @@ from lpgraph.server.local import LocalServer
 SHARES = {"tenth": 0.1, "whole": 1.0}
 STAGES = {"export": "links", "score": "sources", "compare": "sources", "write": "created"}
 RESOURCE_ALLOCATION, VOTING = "directed_resource_allocation", "similar_node_voting"
+WARMING_USERS = 20
+
+
+class Measured(NamedTuple):
+    run: pd.Series
+    peak_gb: float
+    snapshot_seconds: float
+    suggestions: list
 
 
 def local_server(home):
@@ -82,30 +91,33 @@ def command_job(address, method):
 
 
 def latencies(ask, users, note):
-    """Each user is asked about once, after other users have warmed the query."""
-    for user in users[:40]:
+    """Each user is asked about once, after a few others have warmed the query."""
+    for user in users[:WARMING_USERS]:
         ask(user + 1)
-    taken = [best_of(lambda user=user: ask(user), repeats=1) for user in users]
+    taken = [best_of(partial(ask, user), repeats=1) for user in users]
     median, high, most = np.percentile([each.seconds for each in taken], [50, 99, 100])
-    note = f"{note}: the median; 99th percentile {1000 * high:.3g} ms, longest {1000 * most:,.0f} ms"
+    note = f"{note}: the median; 99th percentile {1000 * high:,.1f} ms, longest {1000 * most:,.0f} ms"
     return Row(median, note=note), pd.concat(each.value for each in taken)
 
 
 @cache
 def first_job(size, method):
-    """A first run, its peak memory, and the rows about suggestions for single users after it."""
+    """A first run, its peak memory, the snapshot before it, and rows about single users' lists after it."""
     lpgraph.read([(1, 2), (2, 3)], directed=True).predict(method=method)  # compiles
+    users = sample_users(size)
     with served(size) as (network, address):
-        network.snapshot()  # fills the page cache, as an application would have
+        # The first also fills the page cache, as an application would have.
+        exported = best_of(lambda: network.snapshot().adjacency.nnz, repeats=2)
         run, memory = command_job(address, method)
-        stored, written = latencies(network.stored, sample_users(size), "stored suggestions")
-        live, lists = latencies(lambda user: network.predict(user, method=method), sample_users(size), "live")
+        stored, written = latencies(network.stored, users, "stored suggestions")
+        live, lists = latencies(partial(network.predict, method=method), users, "live suggestions")
     check_lists(lists, written)
-    return run, memory, [stored, live]
+    assert exported.value == run.links == round(synthetic.FOLLOWS * SHARES[size])
+    return Measured(run, memory, exported.seconds, [stored, live])
 
 
 def job_rows(size, method):
-    run, memory, suggestions = first_job(size, method)
+    run, memory, _, suggestions = first_job(size, method)
     yield Row(run.seconds, note=f"{run.created:,} predictions; the worker's peak is {memory:.2f} GB")
     for stage, unit in STAGES.items():
         seconds = run[f"{stage}_seconds"]
@@ -113,26 +125,24 @@ def job_rows(size, method):
         if size == "tenth" or method == VOTING:
             yield Row(seconds, note=note)
         else:
-            small = first_job("tenth", method)[0]
+            small = first_job("tenth", method).run
             scaled = small[f"{stage}_seconds"] * run[unit] / small[unit]
             yield Row(seconds, "at the rate of a tenth", scaled, faster=0.6, note=note)
     yield from suggestions
 
 
 @case(*SHARES)
-def snapshot(size):
-    small = best_of(server.network("com-dblp").snapshot, repeats=5)
-    with served(size) as (network, _):
-        ours = best_of(lambda: network.snapshot().adjacency.nnz, repeats=2)
-    assert ours.value == round(synthetic.FOLLOWS * SHARES[size])
-    scaled = small.seconds * ours.value / (small.value.adjacency.nnz / 2)
-    note = f"{ours.value / ours.seconds:,.0f} links a second"
-    return Row(ours.seconds, "at the rate of com-dblp", scaled, faster=0.7, note=note)
+def resource_allocation(size):
+    return job_rows(size, RESOURCE_ALLOCATION)
 
 
 @case(*SHARES)
-def resource_allocation(size):
-    return job_rows(size, RESOURCE_ALLOCATION)
+def snapshot(size):
+    run, _, seconds, _ = first_job(size, RESOURCE_ALLOCATION)
+    small = best_of(server.network("com-dblp").snapshot, repeats=5)
+    scaled = small.seconds * run.links / (small.value.adjacency.nnz / 2)
+    note = f"{run.links / seconds:,.0f} links a second"
+    return Row(seconds, "at the rate of com-dblp", scaled, faster=0.7, note=note)
 
 
 @case(*SHARES)
