@@ -10,8 +10,6 @@ from lpgraph.jobs import batches, clear, refresh, write
 from tests.integration.jobs.support import after_export, counts, random_links
 from tests.integration.untidy import untidy
 
-pytestmark = pytest.mark.cypher
-
 P3 = "a-z z-b"
 EVERYTHING = (
     "MATCH (n) RETURN n, COLLECT { MATCH (n)-[r]->(m) RETURN [elementId(r), properties(r)] } AS links"
@@ -24,6 +22,7 @@ def assert_same(stored, predicted):
     )
 
 
+@pytest.mark.cypher
 def test_plain_cypher_reads_what_was_written(people, run):
     assert counts(people(P3).write()) == {"created": 2}
     assert run("MATCH (:Person {id: 'a'})-[p:PREDICTED]->(b) RETURN b.id AS b, properties(p) AS p") == [
@@ -44,6 +43,7 @@ def test_a_method_may_be_its_own_fallback(people):
     assert [counts(network.write(**options)) for _ in range(2)] == [{"created": 2}, {"unchanged": 2}]
 
 
+@pytest.mark.cypher
 def test_only_the_difference_is_written(people, run):
     network = people("a-z z-b z-c")
     network.write()
@@ -136,6 +136,7 @@ def test_what_is_overtaken_after_the_export_is_skipped(people, run, pairs, monke
 
 @pytest.mark.parametrize("leaving", ["SET a.deleted = true", "REMOVE a:Person", "REMOVE a.id"])
 @pytest.mark.parametrize("bystanders", [0, 500])
+@pytest.mark.cypher
 def test_a_source_that_left_loses_its_list(people, run, monkeypatch, leaving, bystanders):
     monkeypatch.setattr(clear, "SWEEP_SOURCES", 1)
     network = people(
@@ -149,6 +150,7 @@ def test_a_source_that_left_loses_its_list(people, run, monkeypatch, leaving, by
     assert run("MATCH ()-[p:PREDICTED]->() RETURN count(p) AS left") == [{"left": 12}]
 
 
+@pytest.mark.cypher
 def test_damaged_predictions_are_mended(people, run):
     network = people("a-z z-b z-c")
     network.write()
@@ -171,6 +173,7 @@ def test_nodes_limits_what_may_change(people, run, pairs):
     assert list(network.stored(["d", "a", "b"])["source"]) == ["d", "b"]
 
 
+@pytest.mark.cypher
 def test_a_job_has_one_network_and_one_type_until_it_is_cleared(people, db, pairs):
     network = people(P3)
     other = db.define("other", label="Person", relationship="KNOWS", directed=True)
@@ -233,6 +236,7 @@ def test_a_misspelt_job_or_key_is_an_error(people):
         network.stored("nobody")
 
 
+@pytest.mark.cypher
 def test_a_dry_run_writes_nothing_at_all(db, run, wipe, monkeypatch):
     wipe()
     run("CREATE (:Person {id: 1})-[:KNOWS]->(:Person {id: 2})-[:KNOWS]->(:Person {id: 3})")
@@ -258,8 +262,9 @@ def test_a_shrunken_network_is_refused(db, run):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 16))]
+    "seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 16))]
 )
+@pytest.mark.cypher
 def test_stored_lists_equal_predicted_ones(db, run, monkeypatch, seed):
     monkeypatch.setattr(refresh, "PAGE_ROWS", 30)
     monkeypatch.setattr(batches, "BATCH_ROWS", 7)

@@ -7,10 +7,9 @@ from pandas.testing import assert_frame_equal
 
 from lpgraph.scoring.method import all_methods
 from lpgraph.scoring.spec import Spec
+from lpgraph.server.configure import LTS
 from tests.integration.live.routes import close, pairs
 from tests.integration.untidy import untidy
-
-pytestmark = pytest.mark.cypher
 
 # Between them, these formulas name every quantity and function, and leave each function's domain.
 FORMULAS = [
@@ -36,6 +35,8 @@ DECAY = {"weight": "strength", "time": "at", "as_of": 1_707_350_400, "half_life"
 SHARED = [method for method in DECLARED if "undirected" in Spec.of(method).kinds]
 ONE_WAY = [method for method in DECLARED if "directed" in method or method == "reciprocity"]
 LOCAL = [method for method in SHARED if method not in ONE_WAY]
+# With `FORMULAS`, these stand for the other formulas on a second release.
+SHAPES = ["resource_allocation", "jaccard", "total_neighbors", "lnb_ra", "within_inter_cluster"]
 # Neo4j takes seconds to plan a query with many rules, so each method meets one or two definitions here,
 # and all of them in the slow form.
 CASES = {
@@ -60,16 +61,21 @@ def test_every_method_with_a_cypher_form_is_tried():
     assert set(DECLARED) <= {method for _, methods in CASES.values() for method in methods}
 
 
+@pytest.mark.cypher
 @pytest.mark.parametrize(
     "whole", [False, pytest.param(True, marks=[pytest.mark.slow, pytest.mark.timeout(3600)])]
 )
 @pytest.mark.parametrize("name", CASES)
-def test_all_routes_agree(db, run, routes, name, whole):
+def test_all_routes_agree(db, run, routes, release, name, whole):
     case, methods = CASES[name]
     case.store(run)
     network = db.define("untidy", **case.fields)
     if whole:
         methods = [each for each in DECLARED + VOTING if network.definition.kind in Spec.of(each).kinds]
+    elif name == "undirected" and release != LTS:
+        methods = [
+            each for each in methods if each in FORMULAS or each in SHAPES or not Spec.of(each).formula
+        ]
     as_text = methods if whole else methods[::8]
     served, sources = routes(network, *as_text), case.keys()
     given = [(a, b) for a in sources[:6] for b in case.keys(1) if a != b or name == "two-sided"]
@@ -84,7 +90,7 @@ def test_all_routes_agree(db, run, routes, name, whole):
                 assert found == expected, f"{method} for {source!r}, by {route}"
 
 
-@pytest.mark.parametrize("seed", range(12, 16))
+@pytest.mark.parametrize("seed", [pytest.param(12, marks=pytest.mark.cypher), 13, 14, 15])
 def test_request_options_agree(db, run, seed):
     case, chance = untidy(seed, size=20), random.Random(seed)
     case.store(run)
@@ -103,6 +109,7 @@ def test_request_options_agree(db, run, seed):
         assert same_from_both_engines(network.predict, **options | nothing).empty
 
 
+@pytest.mark.cypher
 def test_bounds_on_degrees_lose_no_candidate(db, run):
     """Hubs, ties and repeated relationships, in lists that are short beside the candidates."""
     chance = random.Random(0)

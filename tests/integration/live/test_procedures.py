@@ -128,6 +128,7 @@ def test_bad_requests_install_nothing(apoc, db, network, run):
     assert installed(run) == set()
 
 
+@pytest.mark.slow
 def test_without_apoc_the_error_says_what_to_add(private_server):
     address = private_server({"dbms.security.procedures.allowlist": "none.*"}).start()
     with lpgraph.connect(address.uri, auth=address.auth) as db:

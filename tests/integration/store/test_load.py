@@ -270,6 +270,7 @@ def test_two_loads_at_once_store_one_copy(connection, run):
     assert links(run) == ["az", "zb"]
 
 
+@pytest.mark.slow
 def test_a_small_transaction_memory_limit_and_large_properties_stop_nothing(private_server):
     address = private_server({"db.memory.transaction.max": "2m"}).start()
     connection = Connection.open(address.uri, address.auth, address.database)
