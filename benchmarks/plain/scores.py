@@ -272,7 +272,7 @@ class Plain:
 
         return scores
 
-    def _solved(self, own, damping, factors=lambda block: 1):
+    def _solved(self, own, damping, factors=lambda block: 1, tolerance=1e-12):
         """Rows of the inverse of diag(own) - damping A, times `factors`."""
         matrix, scale = diagonal(own) - damping * self.A, diagonal(1 / own)
         if self.dense:
@@ -280,7 +280,7 @@ class Plain:
             return lambda block: inverted[block] * factors(block)
         return lambda block: (
             factors(block)
-            * np.array([linalg.cg(matrix, unit, rtol=1e-12, M=scale)[0] for unit in self._unit(block)])
+            * np.array([linalg.cg(matrix, unit, rtol=tolerance, M=scale)[0] for unit in self._unit(block)])
         )
 
     def _leading(self):
@@ -291,9 +291,10 @@ class Plain:
         return self._solved(np.ones(self.n), BETA)
 
     def global_lhn(self):
+        """Far nodes of low degree make its lists, so it needs the tiny entries too."""
         top, k = self._leading()[0], self.k
         return self._solved(
-            np.ones(self.n), 0.1 / top, lambda block: 2 * self.m * top / np.outer(k[block], k)
+            np.ones(self.n), 0.1 / top, lambda block: 2 * self.m * top / np.outer(k[block], k), 1e-20
         )
 
     def random_walk_restart(self):

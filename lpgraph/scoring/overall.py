@@ -107,7 +107,8 @@ def _best_one_way(scorer: Scorer, sources: Ints, count: int, allowed: Allowed) -
     bar, found, sample = allowed.floor, NO_PAIRS, sources[::SAMPLE_STEP]
     # Made first, since it may refuse the work. It starts only when it is read.
     stream = _top(scorer, sources, count, lambda: allowed._replace(floor=bar))
-    if len(sample) * SAMPLE_TARGETS >= 2 * count:
+    # A scorer that needs full blocks pays more for the sample than the bar saves.
+    if len(sample) * SAMPLE_TARGETS >= 2 * count and scorer.wanted_blocks > 1:
         first_look = reduce(merged, _top(scorer, sample, SAMPLE_TARGETS, lambda: allowed), NO_PAIRS)
         bar = max(bar, first_look.floor(count))
     for lists in stream:
