@@ -321,6 +321,7 @@ class Plain:
 
     def low_rank(self):
         values, vectors = linalg.eigsh(self.A, 32)
+        vectors[np.abs(vectors) < 1e-12] = 0  # rounding noise, outside the large components
         return lambda block: (vectors[block] * values) @ vectors.T
 
     def unseen_bigrams(self):
