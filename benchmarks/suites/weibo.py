@@ -1,6 +1,6 @@
 """A synthetic follower network of Weibo's size, and a tenth of it, each in a Neo4j of its own.
 
-The whole needs about 14 GB of memory, 10 GB of disk and an hour.
+The whole needs about 14 GB of memory, 10 GB of disk and over an hour.
 """
 
 import io
