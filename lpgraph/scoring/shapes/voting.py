@@ -38,7 +38,7 @@ class Voting(Scorer):
         super().__init__(graph)
         weighted = weighted and graph.weighted
         follows, sampled = Csr.of(graph.arcs), _sampled_followers(graph, max_followers, seed)
-        hub_count = int((quantities.in_degrees(graph) > (max_followers or np.inf)).sum())
+        hub_count = int((np.diff(sampled.indptr) < quantities.row_sizes(quantities.incoming(graph))).sum())
         by_sets = np.array([sum(mix[bit] for bit in range(3) if sets >> bit & 1) for sets in range(8)], float)
         self.election = Election(
             follows=follows,
