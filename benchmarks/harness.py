@@ -68,6 +68,11 @@ def mean_over(work, items, *, warm_passes=1):
     return Timed(seconds / len(items), values)
 
 
+def refused(error):
+    """A note with the cause of a refusal, less its way out."""
+    return f"refused ({str(error).partition(';')[0]})"
+
+
 def with_peak(command, variables=None):
     """What a command prints, and the most memory that it held, in GB."""
     words = [sys.executable, "-c", REPORT_PEAK, *command]

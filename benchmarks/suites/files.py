@@ -9,15 +9,15 @@ from pathlib import Path
 
 import networkx as nx
 import pandas as pd
-import platformdirs
 
 from benchmarks.data import links, path
 from benchmarks.harness import Row, best_of, case
 from lpgraph.files import output
 from lpgraph.files.read import read_dataset
 from lpgraph.files.replace import replace_file
+from lpgraph.server.fetch import cache_folder
 
-INPUTS = platformdirs.user_cache_path("lpgraph") / "benchmarks"
+INPUTS = cache_folder() / "benchmarks"
 SIZES = {"100k": 100_000, "1m": 1_000_000}
 WITHOUT_PYARROW = """
 import sys, timeit

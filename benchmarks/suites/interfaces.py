@@ -13,7 +13,7 @@ import pandas as pd
 
 import lpgraph
 from benchmarks import server
-from benchmarks.harness import COMMAND, Row, best_of, case
+from benchmarks.harness import COMMAND, Row, best_of, case, refused
 from benchmarks.plain import cypher
 from benchmarks.suites.verbs import LARGE, METHODS, SMALL, agree, tables
 from lpgraph.scoring.spec import Spec
@@ -110,7 +110,7 @@ def jobs(name, method, nodes=None):
         try:
             run = network.write(method=method, nodes=nodes, into=f"{network.name.upper()}_PREDICTED")
         except lpgraph.LpgraphError as error:
-            yield Row(None, note=f"{kind}: refused ({str(error).partition(';')[0]})")
+            yield Row(None, note=f"{kind}: {refused(error)}")
         else:
             yield Row(
                 run.seconds, note=f"{kind}: {run.score_seconds:.3f} s of it scoring, {run.stored:,} rows"

@@ -11,7 +11,7 @@ from scipy import sparse
 
 import lpgraph
 from benchmarks import data
-from benchmarks.harness import Row, best_of, case
+from benchmarks.harness import Row, best_of, case, refused
 from benchmarks.plain import verbs
 from benchmarks.plain.scores import Plain, SmallPlain
 from lpgraph.scoring.method import all_methods
@@ -120,7 +120,7 @@ def every_verb(name, method):
             graph = kept or fresh(name, directed)
             mine = timed(ours, graph, None if kept else partial(fresh, name, directed))
         except lpgraph.LpgraphError as error:
-            yield Row(None, note=f"{label}: refused ({str(error).partition(';')[0]})")
+            yield Row(None, note=f"{label}: {refused(error)}")
             continue
         if theirs is None or not hasattr(peers, method):
             yield Row(mine.seconds, note=f"{label}, prepared" if kept else label)
@@ -136,7 +136,7 @@ def too_long(method, graph):
     try:
         seconds = Spec.of(method).needs(graph._in_memory.graph).seconds
     except lpgraph.LpgraphError as error:
-        return f"refused ({str(error).partition(';')[0]})"
+        return refused(error)
     return f"not run: preparing takes about {seconds:,.0f} s" if seconds > MOST_SECONDS else None
 
 

@@ -11,7 +11,7 @@ from scipy import sparse
 import lpgraph
 from benchmarks import data, server
 from benchmarks.data import adjacency, fresh_graph, sample_nodes
-from benchmarks.harness import CORES, Row, best_of, case, check_lists, mean_over
+from benchmarks.harness import CORES, Row, best_of, case, check_lists, mean_over, refused
 from benchmarks.yardstick import yardstick
 from lpgraph.scoring.method import all_methods
 from lpgraph.scoring.spec import Spec
@@ -193,6 +193,6 @@ def _at_scale(graph, method):
         everyone, peak = seconds * len(nodes) / count, tracemalloc.get_traced_memory()[1] / 1e6
         return Row(one, note=f"{method}: all nodes {everyone:,.1f} s (from {count:,}), peak {peak:,.0f} MB")
     except lpgraph.LpgraphError as error:
-        return Row(None, note=f"{method}: refused ({str(error).partition(';')[0]})")
+        return Row(None, note=f"{method}: {refused(error)}")
     finally:
         tracemalloc.stop()

@@ -103,9 +103,8 @@ def _score_row(
     for arc in range(*span(links, x)):
         prefetch_rows(links, links.indices, arc)
         paths += length(links, links.indices[arc])
-    dense = paths > len(
-        accumulator.sums
-    )  # then one look at every sum is cheaper than listing them on the way
+    # Then one look at every sum is cheaper than listing them on the way.
+    dense = paths > len(accumulator.sums)
     mark_known(accumulator, known, x, 0.0)
     for number in range(len(products)):
         which, by_node, first, second = products[number]
