@@ -5,6 +5,7 @@ Nodes without a key come after those of their side that have one.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from uuid import UUID
@@ -29,12 +30,20 @@ def as_key(value: object) -> Key:
 
 def as_keys(values: object) -> list[Key]:
     """One key or several, without repeats, in the order given."""
+    return list(dict.fromkeys(as_key_array(values).tolist()))
+
+
+def as_key_array(values: object) -> Array:
+    """One key or several as a new `key_array`, repeats included."""
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
-        return [as_key(values)]
-    keys = values.tolist() if isinstance(values, np.ndarray) and values.dtype.kind == "i" else list(values)
-    types = set(map(type, keys))
-    plain = types <= {str} or (types == {int} and min(keys) >= -(2**63) and max(keys) < 2**63)
-    return list(dict.fromkeys(keys if plain else map(as_key, keys)))
+        return key_array([as_key(values)])
+    if getattr(values, "dtype", None) in (np.int32, np.int64) and np.ndim(values) == 1:  # type: ignore[arg-type]
+        return np.array(values, np.int64)
+    keys = list(values)
+    if (types := set(map(type, keys))) in ({int}, {str}):
+        with suppress(OverflowError):  # `as_key` names the integer that is too large
+            return np.fromiter(keys, np.int64 if int in types else object, len(keys))
+    return key_array(list(map(as_key, keys)))
 
 
 def key_array(keys: Sequence[Key] | Array) -> Array:

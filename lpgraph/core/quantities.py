@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from lpgraph.core.arrays import Csr, Floats, Ints
+from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
 from lpgraph.core.errors import InputError, unknown
 from lpgraph.core.links import effective_weights
 from lpgraph.core.topology import Topology, memoised
+
+FEW_SOURCES = 64
 
 
 @memoised
@@ -81,6 +83,27 @@ def two_step_paths(graph: Topology, directed: bool = False) -> Floats:
 
     links = neighbours(graph, directed)
     return sum_over_rows(Csr.of(links), row_sizes(links).astype(np.float64))
+
+
+def steps(graph: Topology, directed: bool, length: int, sources: Ints) -> Floats:
+    """At most how many arcs are followed from each source, on all walks up to a length."""
+    if length > 1 and len(sources) <= FEW_SOURCES:  # spares a pass over all links
+        return _steps_from(graph, directed, length, sources)
+    return _steps(graph, directed, length)[sources]
+
+
+@memoised
+def _steps(graph: Topology, directed: bool, length: int) -> Floats:
+    if length <= 1:
+        return np.multiply(row_sizes(neighbours(graph, directed)), float(length))
+    return _steps_from(graph, directed, length, np.arange(graph.size))
+
+
+def _steps_from(graph: Topology, directed: bool, length: int, sources: Ints) -> Floats:
+    from lpgraph.kernels.counting import steps_from
+
+    links, onward = neighbours(graph, directed), _steps(graph, directed, length - 1)
+    return np.minimum(steps_from(Csr.of(links), unsigned(sources), onward), float(length * links.nnz))
 
 
 @memoised

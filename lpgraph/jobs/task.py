@@ -79,14 +79,13 @@ class Task:
         if job:
             job.require_owner(slot.network, into)
             into, nodes = job.into, job.nodes if nodes is None else nodes
-        if saved and request != (scheduled := Request.of(*shape, **saved)):
-            name, value = next(
-                pair for pair in scheduled.options().items() if pair not in request.options().items()
-            )
-            raise InputError(
-                f"job {slot.name!r} is scheduled with {name}={value!r:.80}, and takes no other options; "
-                "experiment under another job name, or schedule it anew"
-            )
+        scheduled, asked = Request.of(*shape, **saved).options() if saved else {}, request.options()
+        for name, value in scheduled.items():
+            if asked[name] != value:
+                raise InputError(
+                    f"job {slot.name!r} is scheduled with {name}={value!r:.80}, and takes no other options; "
+                    "experiment under another job name, or schedule it anew"
+                )
         into = DEFAULT_TYPE if into is None else into
         quote(into)
         catalog.refuse_input_type(slot.connection, into, slot.definition)

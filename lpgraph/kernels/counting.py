@@ -20,6 +20,19 @@ def sum_over_rows(links: Csr, values: Floats) -> Floats:
 
 
 @kernel
+def steps_from(links: Csr, sources: Array, onward: Floats) -> Floats:
+    """For each source, the sum over its neighbours of 1 and their value of `onward`."""
+    indptr, indices = links
+    sums = np.empty(len(sources))
+    for row, x in enumerate(sources):
+        total = 0.0
+        for y in indices[indptr[x] : indptr[x + 1]]:
+            total += 1 + onward[y]
+        sums[row] = total
+    return sums
+
+
+@kernel
 def count_triangles(links: Csr) -> Floats:
     """Triangles through each node of a symmetric pattern."""
     indptr, indices = _toward_hubs(links)

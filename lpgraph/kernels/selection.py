@@ -193,12 +193,11 @@ def look_up(
 
 
 @kernel
-def best_in_order(sources: Array, order: Array, scores: Floats, allowed: Allowed, k: int) -> Best:
-    """The best of scores that are the same for every source, given the nodes in rank order."""
+def best_in_order(
+    sources: Array, order: Array, groups: Array, scores: Floats, allowed: Allowed, k: int
+) -> Best:
+    """The best of scores that all sources share, given the targets and their groups, by group and rank."""
     indptr, indices = allowed.known
-    groups = allowed.target_group[order] if len(allowed.target_group) else np.zeros(len(order), np.int32)
-    by_group = np.argsort(groups, kind="mergesort") if len(allowed.target_group) else np.arange(len(order))
-    order, groups = order[by_group], groups[by_group]
     counts, best_targets, best_scores = new_best(len(sources), k)
     filled = 0
     for row, x in enumerate(sources):

@@ -1,11 +1,14 @@
 """The checked options of one call. A stored job is their JSON."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, Literal
 
+import numpy as np
+
+from lpgraph.core.arrays import Array
 from lpgraph.core.errors import InputError
-from lpgraph.core.keys import Key, as_keys
+from lpgraph.core.keys import Key, as_key_array, key_array
 from lpgraph.core.topology import Kind
 from lpgraph.scoring.parameters import Count, Parameter, Range
 from lpgraph.scoring.spec import Horizon, Spec
@@ -25,14 +28,14 @@ _OPTIONS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Request:
     """Make one with `of`. `Verbs.predict` explains the options."""
 
     spec: Spec
     top_k: int = 10
-    exclude: tuple[Key, ...] = ()
-    among: tuple[Key, ...] | None = None
+    exclude: Array = field(default_factory=lambda: key_array([]))
+    among: Array | None = None
     min_score: float | None = None
     fallback: Spec | None = None
     max_intermediate_degree: int | None = None
@@ -56,8 +59,8 @@ class Request:
         checked = {name: _OPTIONS[name].check(options.pop(name)) for name in _OPTIONS.keys() & options.keys()}
         request = cls(
             Spec.of(Spec.default(kind, weighted) if method is None else method, **options),
-            exclude=() if exclude is None else tuple(as_keys(exclude)),
-            among=None if among is None else tuple(as_keys(among)),
+            exclude=as_key_array(() if exclude is None else exclude),
+            among=None if among is None else as_key_array(among),
             fallback=None if fallback is None else Spec.of(fallback),
             **checked,
         )
@@ -71,13 +74,15 @@ class Request:
 
     @classmethod
     def option_names(cls) -> set[str]:
-        return {"method" if field.name == "spec" else field.name for field in fields(cls)}
+        return {"method" if each.name == "spec" else each.name for each in fields(cls)}
 
     def options(self) -> dict[str, Any]:
         """The options as JSON values, which `of` takes back."""
-        saved = {field.name: getattr(self, field.name) for field in fields(self)}
+        saved = {each.name: getattr(self, each.name) for each in fields(self)}
         saved |= {"method": str(saved.pop("spec")), "fallback": self.fallback and str(self.fallback)}
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in saved.items()}
+        return {
+            name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in saved.items()
+        }
 
     @property
     def specs(self) -> tuple[Spec, ...]:

@@ -131,10 +131,11 @@ class Worker:
 
     def _wanted(self, request: Request) -> Mask | None:
         """The nodes that `among` and `exclude` leave. Their keys need not be in the network."""
-        if not request.exclude and request.among is None:
+        if not len(request.exclude) and request.among is None:
             return None
         wanted = np.full(self.graph.size + 1, request.among is None)  # the last place takes unknown keys
-        wanted[self.keys.targets.find(request.among or ())] = True
+        if request.among is not None:
+            wanted[self.keys.targets.find(request.among)] = True
         wanted[self.keys.targets.find(request.exclude)] = False
         return wanted[:-1]
 

@@ -40,9 +40,7 @@ class Distance(Scorer):
 
     def top_work(self, sources: Ints) -> Floats:
         # A narrow filter makes a search cover the whole graph, and even then a block must be short.
-        return np.asarray(
-            quantities.two_step_paths(self.graph, False)[sources] / 8 + 1 + self.links.nnz / 256
-        )
+        return np.asarray(quantities.steps(self.graph, False, 2, sources) / 8 + 1 + self.links.nnz / 256)
 
     def pairs(self, sources: Ints, targets: Ints) -> Floats:
         scores = self.closeness.by_distance[self._distances(sources, targets)]

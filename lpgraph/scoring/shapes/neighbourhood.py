@@ -41,7 +41,7 @@ class Neighbourhood(Scorer):
         self.out_of_reach = 0.0 if vanishes(formula.tree) else -np.inf
         self.products = compiler.products()
         factors = (values for product in self.products or () for values in (product.first, product.second))
-        moderate = all(np.abs(values).max(initial=0) < 1e100 for values in factors)
+        moderate = all(-1e100 < values.min(initial=0) <= values.max(initial=0) < 1e100 for values in factors)
         self.one_sum = moderate and isinstance(formula.tree, Call) and formula.tree.name == "sum"
         sums = [product.sum for product in self.products or ()]
         self.by_node = {
@@ -53,7 +53,7 @@ class Neighbourhood(Scorer):
         self.block_work = max(2**20, graph.size)
 
     def work(self, sources: Ints) -> Floats:
-        return 8 + quantities.two_step_paths(self.graph, self.formula.directed)[sources]
+        return 8 + quantities.steps(self.graph, self.formula.directed, 2, sources)
 
     def top_work(self, sources: Ints) -> Floats:
         return self.work(sources) / (FUSED_GAIN if self.products else 1)

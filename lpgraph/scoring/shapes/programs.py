@@ -28,17 +28,22 @@ class Compiler:
         self.graph, self.formula, self.given = graph, formula, dict(given)
         self.links: csr_array = quantities.neighbours(graph, formula.directed)
 
-    def program(self, expression: Expression, columns: list[Expression]) -> "Program":
-        """`columns` are the expressions whose values the caller supplies, in that order."""
+    def program(self, expression: Expression, columns: list[Expression], tabled: bool = False) -> "Program":
+        """`columns` are the expressions whose values the caller supplies, in that order.
+
+        If `tabled`, a part that depends on one node is computed beforehand, once for each node.
+        """
         from lpgraph.kernels import program
 
         steps: list[tuple[int, int, int]] = []
         numbers: list[float] = []
-        letters: dict[str, int] = {}
+        tables: dict[Expression, int] = {}
 
         def emit(part: Expression) -> None:
             if part in columns:
                 steps.append((program.COLUMN, columns.index(part), 0))
+            elif isinstance(part, Call) and tabled and len(nodes := nodes_of(part)) == 1:
+                steps.append((program.NODE, tables.setdefault(part, len(tables)), PLACES.index(min(nodes))))
             elif isinstance(part, Call):
                 for argument in part.arguments:
                     emit(argument)
@@ -49,12 +54,11 @@ class Compiler:
             elif part[0] == "w":
                 steps.append((program.ARC, 0, PLACES.index(part[1:])))
             else:
-                steps.append(
-                    (program.NODE, letters.setdefault(part[0], len(letters)), PLACES.index(part[1:]))
-                )
+                steps.append((program.NODE, tables.setdefault(part[0], len(tables)), PLACES.index(part[1:])))
 
         emit(expression)
-        nodes = np.array([self._table(letter) for letter in letters]).reshape(len(letters), self.graph.size)
+        rows = [self._table(name) if isinstance(name, str) else self._over_nodes(name) for name in tables]
+        nodes = np.array(rows).reshape(len(tables), self.graph.size)
         arcs = self._table("w") if any(step[0] == program.ARC for step in steps) else np.empty(0)
         return program.Program(np.array(steps), np.array(numbers, dtype=float), nodes, arcs)
 
@@ -76,15 +80,17 @@ class Compiler:
 
     def _over_nodes(self, expression: Expression) -> Floats:
         nodes = np.arange(self.graph.size, dtype=np.uint32)
-        return evaluate(self.program(expression, []), len(nodes), z=nodes)
+        return evaluate(self.program(expression, []), len(nodes), x=nodes, y=nodes, z=nodes)
 
     def _over_arcs(self, expression: Expression, start: str, end: str) -> Floats:
+        if expression == f"w{start}{end}":
+            return self._table("w")
         places = {
             start: unsigned(quantities.row_numbers(self.links)),
             end: unsigned(self.links.indices),
             start + end: np.arange(self.links.nnz, dtype=np.uint32),
         }
-        return evaluate(self.program(expression, []), self.links.nnz, NO_COLUMNS, **places)
+        return evaluate(self.program(expression, [], tabled=True), self.links.nnz, NO_COLUMNS, **places)
 
     def _constant(self, name: str) -> float:
         if name in self.formula.constants:
@@ -104,10 +110,14 @@ class Compiler:
         if letter == "t":
             return quantities.triangles(graph)
         if letter == "w":
+            weights = quantities.adjacency(graph, False, True).data
             with np.errstate(over="ignore"):
-                return np.asarray(quantities.adjacency(graph, False, True).data ** formula.exponent)
+                return np.asarray(weights if formula.exponent == 1 else weights**formula.exponent)
         if letter == "s":
-            return np.bincount(quantities.row_numbers(self.links), self._table("w"), graph.size).astype(float)
+            return np.asarray(
+                csr_array((self._table("w"), self.links.indices, self.links.indptr), self.links.shape)
+                @ np.ones(graph.size)
+            )
         codes = quantities.value_codes(graph, str(formula.community))
         return np.where(codes < 0, np.nan, codes)
 

@@ -9,7 +9,7 @@ from lpgraph.core import quantities
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
 from lpgraph.core.errors import InputError
-from lpgraph.core.topology import Topology, memoised
+from lpgraph.core.topology import Topology
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer
 
@@ -55,16 +55,16 @@ class Series(Scorer):
                 raise InputError("these weights are too large to multiply along a walk; scale them down")
 
     def work(self, sources: Ints) -> Floats:
-        steps = _steps(self.graph, self.directed, self.longest)[sources]
+        steps = quantities.steps(self.graph, self.directed, self.longest, sources)
         return 8 + np.maximum(np.minimum(steps, self.graph.size), steps / FUSED_GAIN)
 
     def top_work(self, sources: Ints) -> Floats:
         if self.mends_rows:
             return self.work(sources)
-        return 1 + _steps(self.graph, self.directed, self.longest)[sources] / FUSED_GAIN
+        return 1 + quantities.steps(self.graph, self.directed, self.longest, sources) / FUSED_GAIN
 
     def pair_work(self, sources: Ints, targets: Ints) -> Floats:
-        once = _steps(self.graph, self.directed, self.longest - 1)[sources] / FUSED_GAIN
+        once = quantities.steps(self.graph, self.directed, self.longest - 1, sources) / FUSED_GAIN
         return np.asarray(2 + once * (np.diff(sources, prepend=-1) != 0))
 
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
@@ -160,16 +160,3 @@ def grouped(evidence: Evidence) -> Evidence:
         [via[-1] if isinstance(via, tuple) else via for via in evidence.via], return_inverse=True
     )
     return Evidence(nodes.tolist(), np.bincount(groups, evidence.contributions).astype(float))
-
-
-@memoised
-def _steps(graph: Topology, directed: bool, length: int) -> Floats:
-    """At most how many arcs are followed from each node, on all walks up to a length."""
-    from lpgraph.kernels.counting import sum_over_rows
-
-    links = quantities.neighbours(graph, directed)
-    walks, steps = np.ones(graph.size), np.zeros(graph.size)
-    for _ in range(length):
-        walks = np.minimum(sum_over_rows(Csr.of(links), walks), links.nnz)
-        steps += walks
-    return steps

@@ -43,9 +43,13 @@ class ByTarget(Scorer):
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
         from lpgraph.kernels.selection import best_in_order
 
-        return Lists.from_kernel(
-            sources, best_in_order(unsigned(sources), self.order, self.scores, allowed, k)
-        )
+        order, groups = self.order, np.zeros(self.graph.size, np.int32)
+        if len(allowed.target_group):
+            order = order[allowed.target_group.take(order) >= 0]
+            order = order.take(np.argsort(allowed.target_group.take(order), kind="stable"))
+            groups = allowed.target_group.take(order)
+        best = best_in_order(unsigned(sources), order, groups, self.scores, allowed, k)
+        return Lists.from_kernel(sources, best)
 
     def top_work(self, sources: Ints) -> Floats:
         return 8 + np.asarray(self.passed_over[sources], np.float64)

@@ -49,8 +49,8 @@ class Live:
 
     def _lists(self, nodes: Sequence[Key], request: Request) -> Answer[Lists]:
         options = {
-            "exclude": list(request.exclude) or None,
-            "among": None if request.among is None else list(request.among),
+            "exclude": request.exclude.tolist() or None,
+            "among": None if request.among is None else request.among.tolist(),
             "min_score": None if request.min_score is None else comparable(request.min_score),
         }
         rows = self._run("lists", request, options, sources=nodes, top_k=min(request.top_k, LONGEST_LIST))
