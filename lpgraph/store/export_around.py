@@ -1,15 +1,16 @@
 """Finds the neighbourhood of some nodes, and the facts of the whole network that it cannot tell."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from lpgraph.core.arrays import Floats, Ints, Mask
-from lpgraph.core.keys import Key, as_key, unknown_key
+from lpgraph.core.keys import Key, as_keys, unknown_key
 from lpgraph.core.topology import Whole
 from lpgraph.store.connection import Connection, Record
 from lpgraph.store.definition import Definition
-from lpgraph.store.export_nodes import Nodes
+from lpgraph.store.export_nodes import Nodes, repeated_key
 from lpgraph.store.pages import read_pages
 from lpgraph.store.queries import render
 
@@ -21,7 +22,22 @@ def find_seeds(
 ) -> list[Ints]:
     """By side, the ids of the nodes that have these keys. An unknown key is an error."""
     by_side = [sources, targets] if definition.target_label else [[*sources, *targets]]
-    return [_find(connection, definition, list(map(as_key, keys)), side) for side, keys in enumerate(by_side)]
+    return [
+        np.sort(find_ids(connection, definition, as_keys(keys), side)) for side, keys in enumerate(by_side)
+    ]
+
+
+def find_ids(connection: Connection, definition: Definition, keys: Sequence[Key], side: int = 0) -> Ints:
+    """The id of the one node that has each key."""
+    query = render("store/export/find", network=definition, side=side)
+    ids, found = connection.read(query, {"keys": keys})[0] if keys else ([], [])
+    by_key = dict(zip(found, ids, strict=True))
+    if len(by_key) < len(found):
+        raise repeated_key(Counter(found).most_common(1)[0][0], definition, side)
+    try:
+        return np.array([by_key[key] for key in keys], np.int64)
+    except KeyError as error:
+        raise unknown_key(error.args[0]) from None
 
 
 def spread(
@@ -63,19 +79,6 @@ def read_whole(
     return Whole(
         sum(counts), counts[-1], link_count, total_weight, degrees, strengths if definition.weighted else None
     )
-
-
-def _find(connection: Connection, definition: Definition, keys: Sequence[Key], side: int) -> Ints:
-    if not keys:
-        return np.empty(0, dtype=np.int64)
-    ((ids, found),) = connection.read(
-        render("store/export/find", network=definition, side=side), {"keys": keys}
-    )
-    known = set(found)
-    for key in keys:
-        if key not in known:
-            raise unknown_key(key)
-    return np.unique(np.array(ids, dtype=np.int64))
 
 
 def _step(connection: Connection, definition: Definition, ids: Ints, side: int) -> Ints:

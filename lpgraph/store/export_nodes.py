@@ -10,7 +10,7 @@ import pandas as pd
 
 from lpgraph.core.arrays import Array, Ints, Mask
 from lpgraph.core.errors import InputError
-from lpgraph.core.keys import Keys, Side
+from lpgraph.core.keys import Key, Keys, Side
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
 from lpgraph.store.pages import read_pages
@@ -23,6 +23,11 @@ MOST_PAGES = 16
 
 class RepeatedKeyError(InputError):
     """Two nodes hold one key."""
+
+
+def repeated_key(key: Key, definition: Definition, side: int) -> RepeatedKeyError:
+    owner = _owner(definition, side)
+    return RepeatedKeyError(f"several nodes have {key!r} as {owner}; merge them, or choose a unique key")
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +129,7 @@ def _read_side(
     )
     pages = list(read_pages(page, span, size)) or [page(0, 0)]
     ids, keys, *rest = (np.concatenate(parts) for parts in zip(*pages, strict=True))
-    sorted_keys, order = _key_order(keys, ids, f"{definition.keys[side]!r} of {definition.labels[side]!r}")
+    sorted_keys, order = _key_order(keys, ids, definition, side)
     return sorted_keys, [ids[order], np.arange(len(ids)) < len(sorted_keys), *(each[order] for each in rest)]
 
 
@@ -135,17 +140,19 @@ def id_pages(connection: Connection, definition: Definition, side: int) -> tuple
     return span, len(span) // min(count // PAGE_NODES + 1, MOST_PAGES) + 1
 
 
-def _key_order(keys: Array, ids: Ints, owner: str) -> tuple[Array, Ints]:
+def _owner(definition: Definition, side: int) -> str:
+    return f"{definition.keys[side]!r} of {definition.labels[side]!r}"
+
+
+def _key_order(keys: Array, ids: Ints, definition: Definition, side: int) -> tuple[Array, Ints]:
     """The sorted keys, and the rows in key order followed by those without a key."""
     keyed = np.ones(len(keys), dtype=bool) if keys.dtype != object else np.not_equal(keys, np.array(None))
-    present = _of_one_type(keys[keyed], owner)
+    present = _of_one_type(keys[keyed], _owner(definition, side))
     by_key = np.argsort(present, kind="stable")
     present = present[by_key]
     repeats = present[1:][present[1:] == present[:-1]]
     if len(repeats):
-        raise RepeatedKeyError(
-            f"several nodes have {repeats[:1].tolist()[0]!r} as {owner}; merge them, or choose a unique key"
-        )
+        raise repeated_key(repeats[:1].tolist()[0], definition, side)
     keyless = np.flatnonzero(~keyed)
     return present, np.concatenate([np.flatnonzero(keyed)[by_key], keyless[np.argsort(ids[keyless])]])
 

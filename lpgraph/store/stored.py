@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lpgraph.core.arrays import Array, Floats, Ints, positions
-from lpgraph.core.keys import Key
+from lpgraph.core.keys import Key, key_array
 from lpgraph.core.progress import progress
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
-from lpgraph.store.export_around import find_seeds
+from lpgraph.store.export_around import find_ids
 from lpgraph.store.export_nodes import read_nodes
 from lpgraph.store.pages import read_pages
 from lpgraph.store.queries import render
@@ -43,25 +43,19 @@ def read_stored(
     top_k: int | None,
 ) -> Stored:
     """The lists of these sources in their order, or of all in key order."""
-    listed = None if keys is None else find_seeds(connection, definition, keys, ())
-    nodes = read_nodes(connection, definition, listed=listed)
-    side = nodes.keys.sources
-    sources = side.nodes if keys is None else side.require(keys)
-    source_type, target_type = (
-        np.int64 if kind is int else object for kind in key_types(connection, definition)
-    )
+    sources, ids = _sources(connection, definition, keys)
     query = render("store/predictions/stored", network=definition, into=into)
 
     def page(low: int, high: int) -> Stored:
-        (row,) = connection.read(query, {"job": job, "ids": nodes.ids[sources[low:high]].tolist()})
+        (row,) = connection.read(query, {"job": job, "ids": ids[low:high].tolist()})
         owners = np.array(row["positions"], np.int64)
         order = np.lexsort((np.array(row["ranks"]), owners))
         ranks = positions(np.bincount(owners)) + 1
         kept = ranks <= (top_k or np.inf)
         names: dict[str, str] = {}  # one object for each name, not for each row
         return Stored(
-            side.of(sources[low + owners[order[kept]]]).astype(source_type),
-            np.array(row["targets"], target_type)[order[kept]],
+            sources[low + owners[order[kept]]],
+            key_array(row["targets"])[order[kept]],
             np.array(row["scores"], np.float64)[order[kept]],
             ranks[kept],
             np.array([names.setdefault(name, name) for name in row["methods"]], object)[order[kept]],
@@ -69,4 +63,18 @@ def read_stored(
 
     with progress("Reading predictions", len(sources)) as advance:
         pages = list(read_pages(page, range(len(sources)), PAGE_SOURCES, advance)) or [page(0, 0)]
-    return Stored(*map(np.concatenate, zip(*pages, strict=True)))
+    rows = Stored(*map(np.concatenate, zip(*pages, strict=True)))
+    if len(rows.ranks):
+        return rows
+    no_keys = [np.empty(0, np.int64 if kind is int else object) for kind in key_types(connection, definition)]
+    return rows._replace(sources=no_keys[0], targets=no_keys[1])
+
+
+def _sources(
+    connection: Connection, definition: Definition, keys: Sequence[Key] | None
+) -> tuple[Array, Ints]:
+    """The keys of the sources, and their ids."""
+    if keys is not None:
+        return key_array(keys), find_ids(connection, definition, keys)
+    nodes = read_nodes(connection, definition)
+    return nodes.keys.sources.keys, nodes.ids[nodes.keys.sources.nodes]
