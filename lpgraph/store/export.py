@@ -24,7 +24,7 @@ from lpgraph.store.export_nodes import Nodes, column, read_nodes, tenant_codes
 from lpgraph.store.queries import render
 from lpgraph.store.verify import absent_property
 
-# Past this share of the nodes, reading them all is quicker than finding a neighbourhood and its degrees.
+# Once a neighbourhood has this share of the links' ends, reading everything is quicker.
 WORTH_SEARCHING = 0.25
 MOST_SEEDS = 1000
 
@@ -86,8 +86,8 @@ def export_with_nodes(
     job = _Export(connection, definition, tuple(columns), sizes["relationships"] / max(sizes["nodes"], 1))
     if around is not None and hops is not None and not (or_whole and totals):
         seeds = find_seeds(connection, definition, around, around_targets)
-        most = WORTH_SEARCHING * sizes["nodes"] if or_whole else np.inf
-        if ball := spread(connection, definition, seeds, hops, most):
+        most = WORTH_SEARCHING * 2 * sizes["relationships"] if or_whole else np.inf
+        if ball := spread(connection, definition, seeds, hops, most, rim):
             graph, nodes = job.part(*ball, rim=rim, totals=totals)
             if not (or_whole and graph.weight_fault):
                 return graph, nodes

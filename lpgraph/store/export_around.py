@@ -41,18 +41,23 @@ def find_ids(connection: Connection, definition: Definition, keys: Sequence[Key]
 
 
 def spread(
-    connection: Connection, definition: Definition, seeds: list[Ints], hops: int, most: float
+    connection: Connection, definition: Definition, seeds: list[Ints], hops: int, most: float, reads_rim: bool
 ) -> tuple[list[Ints], Ints] | None:
-    """By side, the ids within `hops` steps of `seeds`; and those at the rim. None if over `most`."""
+    """By side, the ids within `hops` steps of `seeds`; and those at the rim.
+
+    None if those whose links will be read have over `most` relationships between them.
+    """
     reached, rim = seeds, seeds
-    for _ in range(hops):
-        if sum(map(len, reached)) > most or not any(map(len, rim)):
+    for hop in range(hops + reads_rim):
+        if (most := most - _ends(connection, definition, np.concatenate(rim))) < 0:
+            return None
+        if hop == hops or not any(map(len, rim)):
             break
         # A step leads to the other side, where there is one.
         stepped = [_step(connection, definition, ids, side) for side, ids in enumerate(rim)][::-1]
         rim = [np.setdiff1d(new, old) for new, old in zip(stepped, reached, strict=True)]
         reached = [np.concatenate(ids) for ids in zip(reached, rim, strict=True)]
-    return None if sum(map(len, reached)) > most else (reached, np.concatenate(rim))
+    return reached, np.concatenate(rim)
 
 
 def read_whole(
@@ -79,6 +84,11 @@ def read_whole(
     return Whole(
         sum(counts), counts[-1], link_count, total_weight, degrees, strengths if definition.weighted else None
     )
+
+
+def _ends(connection: Connection, definition: Definition, ids: Ints) -> int:
+    query = render("store/export/ends", network=definition)
+    return sum(page["ends"] for page in _by_ids(connection, query, ids))
 
 
 def _step(connection: Connection, definition: Definition, ids: Ints, side: int) -> Ints:

@@ -161,6 +161,13 @@ def test_a_large_neighbourhood_may_give_way_to_the_whole(connection, run):
     assert export(connection, network(), around=[0], hops=9)[0].size == 19
 
 
+def test_a_neighbourhood_with_a_hub_gives_way_if_its_links_would_be_read(connection, run):
+    run(RING, size=40)
+    run("MATCH (hub:N {id: 1}), (other:N) WHERE other.id > 2 CREATE (hub)-[:T {w: 1}]->(other)")
+    around = {"around": [0], "hops": 1, "or_whole": True}
+    assert [export(connection, network(), rim=rim, **around)[0].size for rim in (False, True)] == [3, 40]
+
+
 def test_a_bad_weight_beyond_the_rim_is_still_a_fault(connection, run):
     run(RING, size=40)
     run("MATCH (:N {id: 1})-[r]->() SET r.w = -1")
