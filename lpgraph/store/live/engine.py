@@ -103,4 +103,6 @@ def _approximate(request: Request, rows: list[Record]) -> str | None:
 
 def _too_large(request: Request, cause: str) -> str:
     hubs = " skip hubs with max_intermediate_degree," if request.spec.formula else ""
+    if "max_followers" in request.spec.values:
+        hubs = " lower max_followers, read stored predictions,"
     return f"the live query for {request.spec.name} {cause}{hubs} or use engine='worker'"
