@@ -4,6 +4,8 @@ import re
 import sys
 from collections import defaultdict
 
+COLUMN = re.compile(r"\w*(, (plain|filtered))?")
+
 
 def cell(seconds, ratio, target, note):
     if not seconds:
@@ -19,7 +21,7 @@ def main():
         if line.startswith(("| verbs:", "| interfaces:")):
             name, seconds, _, _, ratio, target, note = (part.strip() for part in line.split("|")[1:-1])
             _, case, method = name.split(":", 2)
-            column = re.match(r"\w*(, (plain|filtered))?", note)[0] if ":" in note or seconds else "one"
+            column = "one" if note.startswith(("not run", "refused")) else COLUMN.match(note)[0]
             tables[case][method][column] = cell(seconds, ratio, target, note)
     for case, methods in tables.items():
         columns = list(dict.fromkeys(column for cells in methods.values() for column in cells))

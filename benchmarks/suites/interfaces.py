@@ -3,8 +3,10 @@
 Each runs on the two networks of the `verbs` suite, with a plain definition and with a filtered one.
 """
 
+import io
 import os
 import subprocess
+import sys
 import time
 from functools import cache, partial
 
@@ -15,7 +17,8 @@ import lpgraph
 from benchmarks import server
 from benchmarks.harness import COMMAND, Row, best_of, case, refused
 from benchmarks.plain import cypher
-from benchmarks.suites.verbs import LARGE, METHODS, SMALL, agree, tables
+from benchmarks.plain import network as plain_network
+from benchmarks.suites.verbs import LARGE, METHODS, SMALL, agree, fresh, load_kernels, tables, too_long
 from lpgraph.scoring.spec import Spec
 
 LIVE = [name for name in METHODS if Spec(name).cypher and "undirected" in Spec(name).kinds]
@@ -28,8 +31,9 @@ FILTERS = {
     "allow_missing": ["BLOCKS"],
 }
 # The contenders take turns on the 200 nodes, until they have used so long.
-LIVE_SECONDS = 1.5
-WARMING_NODES = 3
+LIVE_SECONDS = 3.0
+WARMING_NODES, WARMING_JOBS = 3, 2
+JOB_SOURCES = 32
 
 
 @cache
@@ -72,6 +76,10 @@ def take_turns(contenders, nodes):
     }
 
 
+def compared(note, ours, theirs):
+    return note if agree(ours, theirs) else f"{note}: THE ANSWERS DIFFER"
+
+
 def through_driver(text, node):
     return [row["score"] for row in server.run(text, source=node)]
 
@@ -88,9 +96,7 @@ def live(name, method):
         count, found = take_turns(contenders, sample_nodes(name))
         theirs, expected = found.pop("peer", (None, found["predict"][1]))
         for route, (seconds, scores) in found.items():
-            note = f"{route}, {kind}, {count} nodes" + (
-                "" if agree(scores, expected) else ": THE ANSWERS DIFFER"
-            )
+            note = compared(f"{route}, {kind}, {count} nodes", scores, expected)
             yield Row(seconds, "plain Cypher" if text else "", theirs, faster=1, note=note)
 
 
@@ -104,17 +110,50 @@ def live_large(method):
     return live(LARGE, method)
 
 
-def jobs(name, method, nodes=None):
-    """A run that replaces the lists of the method before, beside the scoring that it contains."""
-    for kind, network in networks(name).items():
-        try:
-            run = network.write(method=method, nodes=nodes, into=f"{network.name.upper()}_PREDICTED")
-        except lpgraph.LpgraphError as error:
-            yield Row(None, note=f"{kind}: {refused(error)}")
-        else:
-            yield Row(
-                run.seconds, note=f"{kind}: {run.score_seconds:.3f} s of it scoring, {run.stored:,} rows"
-            )
+def retried(query, **parameters):
+    """Two writing threads can deadlock, which the driver then tries again."""
+    return server.driver().execute_query(query, parameters, database_=server.address().database).records
+
+
+def plain_job(network, method, filtered, keys):
+    label, (link,) = network.definition.label, network.definition.relationship
+    lists = plain_network.predict(server.run, method, label, link, filtered, keys)
+    return plain_network.write(retried, lists, method, label, f"{network.name.upper()}_PLAIN")
+
+
+def runs(name, method, kind, keys):
+    """Each side replaces the lists that it wrote for the method before."""
+    network, filtered = networks(name)[kind], kind == "filtered"
+    write = partial(network.write, method=method, nodes=keys, into=f"{network.name.upper()}_PREDICTED")
+    try:
+        ours = best_of(write, repeats=1)
+    except lpgraph.LpgraphError as error:
+        return Row(None, note=f"{kind}: {refused(error)}")
+    if not hasattr(plain_network.forms(name == SMALL, filtered), method):
+        return Row(ours.seconds, note=kind)
+    theirs = best_of(lambda: plain_job(network, method, filtered, keys), repeats=1)
+    note = compared(kind, network.stored(keys), theirs.value)
+    return Row(ours.seconds, "a plain script", theirs.seconds, faster=1, note=note)
+
+
+def job_sources(name):
+    return None if name == SMALL else sample_nodes(name)[:JOB_SOURCES]
+
+
+@cache
+def warm_up(name):
+    """Has the server plan and compile both sides' queries."""
+    for kind in list(networks(name)) * WARMING_JOBS:
+        for method in ("directed_adamic_adar", "jaccard", "katz"):
+            runs(name, method, kind, job_sources(name))
+
+
+def jobs(name, method):
+    warm_up(name)
+    if reason := too_long(method, fresh(name, directed=False)):
+        return [Row(None, note=f"{kind}: {reason}") for kind in networks(name)]
+    load_kernels(method, directed=False, labels=("many",))
+    return [runs(name, method, kind, job_sources(name)) for kind in networks(name)]
 
 
 @case(*UNDIRECTED)
@@ -124,16 +163,36 @@ def job_small(method):
 
 @case(*UNDIRECTED)
 def job_large(method):
-    return jobs(LARGE, method, sample_nodes(LARGE)[:32])
+    return jobs(LARGE, method)
+
+
+def command(*words):
+    """From the start of a process to its end."""
+    run = partial(
+        subprocess.run, env=os.environ | server.address().environment(), capture_output=True, text=True
+    )
+    return best_of(partial(run, words), repeats=1)
 
 
 def shell(name, method):
-    """One node's top 10, from the start of the process to its end."""
-    network, node = networks(name)["plain"], str(sample_nodes(name)[0])
-    words = [COMMAND, "predict", node, "--method", method, "--network", network.name]
-    environment = os.environ | server.address().environment()
-    timed = best_of(lambda: subprocess.run(words, env=environment, capture_output=True, text=True), repeats=1)
-    return Row(timed.seconds, note=timed.value.stderr.partition(";")[0] if timed.value.returncode else "")
+    """One node's top 10. The plain script sends Cypher if it can, and otherwise exports the network."""
+    network, node = networks(name)["plain"], sample_nodes(name)[0]
+    label, (link,) = network.definition.label, network.definition.relationship
+    if reason := too_long(method, fresh(name, directed=False)):
+        return Row(None, note=f"shell: {reason}")
+    load_kernels(method, directed=False, labels=("one",))
+    if text := cypher.query(method, label, link, filtered=False):
+        through_driver(text, node)  # has it planned
+    if method in LIVE:
+        network.predict(node, method=method)
+    ours = command(COMMAND, "predict", str(node), "--method", method, "--network", network.name)
+    if ours.value.returncode:
+        return Row(None, note=f"shell: {refused(ours.value.stderr.strip())}")
+    if not (text or hasattr(plain_network.forms(name == SMALL, filtered=False), method)):
+        return Row(ours.seconds, note="shell")
+    theirs = command(sys.executable, "-m", "benchmarks.plain", method, label, link, str(node))
+    note = compared("shell", *(pd.read_csv(io.StringIO(each.value.stdout)) for each in (ours, theirs)))
+    return Row(ours.seconds, "a plain script", theirs.seconds, faster=1, note=note)
 
 
 @case(*UNDIRECTED)

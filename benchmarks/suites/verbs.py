@@ -92,9 +92,9 @@ def tasks(name, method, links):
 
 
 def agree(ours, theirs):
-    """The same scores, tied targets aside. Some plain forms leave out the pairs that score 0."""
+    """The same scores, tied targets aside. Plain forms may leave out zeros, and solve only to 1e-12."""
     ours, theirs = (np.sort(frame.score[frame.score.abs() > 1e-200]) for frame in (ours, theirs))
-    return len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=1e-5, atol=0)
+    return len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=1e-5, atol=1e-12)
 
 
 def timed(work, first, another):
@@ -141,11 +141,11 @@ def too_long(method, graph):
 
 
 @cache
-def load_kernels(method, directed):
+def load_kernels(method, directed, labels=None):
     links = matrix(TINY, directed).sign()
     graph = fresh(TINY, directed)
     for label, ours, _ in tasks(TINY, method, links):
-        if label != "weak_links":
+        if label in labels if labels else label != "weak_links":
             ours(graph)
 
 

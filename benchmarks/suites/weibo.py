@@ -18,7 +18,7 @@ import pyarrow.csv
 
 import lpgraph
 from benchmarks import server, synthetic
-from benchmarks.harness import COMMAND, Row, best_of, case, check_lists, with_peak
+from benchmarks.harness import COMMAND, Row, best_of, case, check_lists, refused, with_peak
 from lpgraph.server.configure import FAST_JVM
 from lpgraph.server.fetch import cache_folder
 from lpgraph.server.local import LocalServer
@@ -100,6 +100,18 @@ def latencies(ask, users, note):
     return Row(median, note=note), pd.concat(each.value for each in taken)
 
 
+def follows_most(network, address, method):
+    """Live suggestions for the user with the most followees."""
+    query = "MATCH (user:User) RETURN user.id, COUNT { (user)-[:FOLLOWS]->() } AS k ORDER BY k DESC LIMIT 1"
+    with server.connect(address) as driver:
+        ((user, followees),) = driver.execute_query(query).records
+    note = f"live, for the user with {followees:,} followees"
+    try:
+        return Row(best_of(partial(network.predict, user, method=method), repeats=1).seconds, note=note)
+    except lpgraph.LpgraphError as error:
+        return Row(None, note=f"{note}: {refused(error)}")
+
+
 @cache
 def first_job(size, method):
     """A first run, its peak memory, the snapshot before it, and rows about single users' lists after it."""
@@ -111,9 +123,10 @@ def first_job(size, method):
         run, memory = command_job(address, method)
         stored, written = latencies(network.stored, users, "stored suggestions")
         live, lists = latencies(partial(network.predict, method=method), users, "live suggestions")
+        heaviest = follows_most(network, address, method)
     check_lists(lists, written)
     assert exported.value == run.links == round(synthetic.FOLLOWS * SHARES[size])
-    return Measured(run, memory, exported.seconds, [stored, live])
+    return Measured(run, memory, exported.seconds, [stored, live, heaviest])
 
 
 def job_rows(size, method):

@@ -3,7 +3,6 @@
 import lpgraph
 from lpgraph.api.database import DEMO_NETWORK
 from lpgraph.cli.output import Output
-from lpgraph.server.local import LocalServer
 
 CHARACTER = "Valjean"
 
@@ -14,6 +13,8 @@ def demo() -> None:
     It always uses the local server, whatever NEO4J_URI says, and creates it the first time.
     """
     import networkx
+
+    from lpgraph.server.local import LocalServer
 
     address = LocalServer().start()
     with lpgraph.connect(address.uri, auth=address.auth, database=address.database) as db:
