@@ -17,10 +17,9 @@ Pairs: TypeAlias = pd.DataFrame | Array | Iterable[tuple[Key, Key]]
 def pair_keys(pairs: Pairs, kind: Kind) -> tuple[Array, Array]:
     """The sources and the targets, in the order given."""
     if isinstance(pairs, pd.DataFrame):
-        names = list(pairs.columns)
-        named = [place for end in ("source", "target") for place, name in enumerate(names) if name == end]
-        places = named if {"source", "target"} <= set(names) else range(len(names))
-        columns = [pairs.iloc[:, place].to_numpy() for place in places]
+        found = list(pairs.items())
+        named = [(name, column) for end in ("source", "target") for name, column in found if name == end]
+        columns = [column.to_numpy() for _, column in (named if len(dict(named)) == 2 else found)]
     elif isinstance(pairs, np.ndarray) and pairs.ndim == 2:
         columns = list(pairs.T)
     else:

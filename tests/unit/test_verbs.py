@@ -79,6 +79,18 @@ def test_filters_apply_before_the_cut():
     assert rows(graph.predict("a", method="common_neighbors", min_score=2)) == [("a", "b")]
 
 
+@pytest.mark.parametrize("form", [list, set, iter, np.array, pd.Series, pd.Index, pd.array])
+def test_filters_take_any_collection_of_keys(karate, form):
+    lists = karate.predict(0, among=form([9, 33, 33, 16, 99]), exclude=form([16]))
+    assert rows(lists) == [(0, 33), (0, 9)]
+
+
+@pytest.mark.parametrize("keys", [[1, 2**63], [1, True], np.array([1.0]), np.array([[1, 2]])])
+def test_a_filter_refuses_what_is_no_key(karate, keys):
+    with pytest.raises(InputError, match="a key is a 64-bit integer or a string"):
+        karate.predict(0, among=keys)
+
+
 def test_sources_keep_their_order_once_each(karate):
     assert list(karate.predict([9, 2, 9, np.int32(5)], top_k=1).source) == [9, 2, 5]
 

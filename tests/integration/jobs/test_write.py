@@ -261,6 +261,20 @@ def test_a_shrunken_network_is_refused(db, run):
     assert network.write().deleted == 0
 
 
+def test_stored_lists_of_some_keys_keep_their_order_and_types(db, run):
+    run("CREATE (:N {id: 'a'})-[:T]->(:N {id: 'z'})-[:T]->(:N {id: 'b'})")
+    network = db.define("path", label="N", relationship="T")
+    network.write()
+    some = network.stored(["b", "z", "a"])
+    assert some["source"].tolist() == ["b", "a"]
+    assert network.stored("z").dtypes[:4].equals(some.dtypes[:4])
+    with pytest.raises(InputError, match="'q'"):
+        network.stored(["a", "q"])
+    run("CREATE (:N {id: 'a'})")
+    with pytest.raises(InputError, match="several nodes have 'a'"):
+        network.stored("a")
+
+
 @pytest.mark.parametrize(
     "seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 16))]
 )
