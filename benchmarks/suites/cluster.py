@@ -1,4 +1,4 @@
-"""Top 10 for all nodes on two one-thread dask workers, beside one. Sending the graph is timed too."""
+"""Top 10s on two one-thread dask workers, beside one. Sending the graph is timed too."""
 
 import pandas as pd
 
@@ -6,29 +6,34 @@ from benchmarks.data import fresh_graph, sample_nodes
 from benchmarks.harness import Row, best_of, case
 from benchmarks.local_cluster import LoopbackCluster
 
-METHOD = "katz"
+# The network and the number of sources, or None for all. katz waits for memory, and ch2_l3 for the processor.
+WORK = {"katz": ("email-enron", None), "ch2_l3": ("ego-facebook", 2_000)}
 SHORTEST_SECONDS = 60
 
 
-@case("email-enron")
-def second_worker(name):
-    def on(cluster):
-        # Loads the kernels on the workers.
-        fresh_graph(name).predict(sample_nodes(name, 1000), method=METHOD, cluster=cluster.address)
+@case(*WORK)
+def second_worker(method):
+    name, count = WORK[method]
+    nodes = count and sorted(sample_nodes(name, count))
+
+    def on(address):
+        fresh_graph(name).predict(
+            sample_nodes(name, 100), method=method, cluster=address
+        )  # loads the kernels
         return best_of(
-            lambda graph: graph.predict(method=METHOD, cluster=cluster.address),
+            lambda graph: graph.predict(nodes, method=method, cluster=address),
             setup=lambda: fresh_graph(name),
             repeats=1,
         )
 
-    local = best_of(lambda graph: graph.predict(method=METHOD), setup=lambda: fresh_graph(name), repeats=1)
+    local = on(None)
     with LoopbackCluster() as cluster:
         cluster.add_workers(1)
-        one = on(cluster)
+        one = on(cluster.address)
         cluster.add_workers(1)
-        two = on(cluster)
+        two = on(cluster.address)
     for timed in (one, two):
         pd.testing.assert_frame_equal(timed.value, local.value, check_exact=True)
-    note = METHOD if one.seconds >= SHORTEST_SECONDS else f"{METHOD}; under the minute that the target is for"
+    note = "" if one.seconds >= SHORTEST_SECONDS else "under the minute that the target is for"
     yield Row(two.seconds, "one worker", one.seconds, faster=1.7, note=note)
-    yield Row(two.seconds, "local threads", local.seconds, note=METHOD)
+    yield Row(two.seconds, "local threads", local.seconds)
