@@ -108,7 +108,7 @@ def timed(work, first, another):
 def every_verb(name, method):
     directed = all_methods()[method].family == "directed"
     weights, community = matrix(name, directed), tables(name)[1].community.to_numpy()
-    peers, kept = SmallPlain if name == SMALL else Plain, None
+    peers, kept, lists_refused = SmallPlain if name == SMALL else Plain, None, False
     if reason := too_long(method, fresh(name, directed)):
         yield Row(None, note=reason)
         return
@@ -116,11 +116,15 @@ def every_verb(name, method):
     for label, ours, theirs in tasks(name, method, weights.sign()):
         if kept and label not in AFTER_FITTING:
             continue
+        if label == "score" and lists_refused:
+            yield Row(None, note="score: not run, since each node of the pairs takes a solve")
+            continue
         try:
             graph = kept or fresh(name, directed)
             mine = timed(ours, graph, None if kept else partial(fresh, name, directed))
         except lpgraph.LpgraphError as error:
             yield Row(None, note=f"{label}: {refused(error)}")
+            lists_refused = True
             continue
         if theirs is None or not hasattr(peers, method):
             yield Row(mine.seconds, note=f"{label}, prepared" if kept else label)
