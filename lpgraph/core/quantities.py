@@ -96,14 +96,17 @@ def steps(graph: Topology, directed: bool, length: int, sources: Ints) -> Floats
 def _steps(graph: Topology, directed: bool, length: int) -> Floats:
     if length <= 1:
         return np.multiply(row_sizes(neighbours(graph, directed)), float(length))
+    if length == 2:
+        return _steps(graph, directed, 1) + two_step_paths(graph, directed)
     return _steps_from(graph, directed, length, np.arange(graph.size))
 
 
 def _steps_from(graph: Topology, directed: bool, length: int, sources: Ints) -> Floats:
-    from lpgraph.kernels.counting import steps_from
+    from lpgraph.kernels.counting import sum_over_rows
 
-    links, onward = neighbours(graph, directed), _steps(graph, directed, length - 1)
-    return np.minimum(steps_from(Csr.of(links), unsigned(sources), onward), float(length * links.nnz))
+    links = neighbours(graph, directed)
+    onward = sum_over_rows(Csr.of(links), _steps(graph, directed, length - 1), unsigned(sources))
+    return np.minimum(_steps(graph, directed, 1)[sources] + onward, float(length * links.nnz))
 
 
 @memoised

@@ -7,27 +7,15 @@ from lpgraph.kernels import kernel
 
 
 @kernel
-def sum_over_rows(links: Csr, values: Floats) -> Floats:
-    """For each node, the sum of its neighbours' values."""
+def sum_over_rows(links: Csr, values: Floats, nodes: Array | None = None) -> Floats:
+    """For each of `nodes`, or for every node, the sum of its neighbours' values."""
     indptr, indices = links
-    sums = np.empty(len(indptr) - 1)
-    for x in range(len(sums)):
+    sums = np.empty(len(indptr) - 1 if nodes is None else len(nodes))
+    for row in range(len(sums)):
+        x = row if nodes is None else nodes[row]
         total = 0.0
         for y in indices[indptr[x] : indptr[x + 1]]:
             total += values[y]
-        sums[x] = total
-    return sums
-
-
-@kernel
-def steps_from(links: Csr, sources: Array, onward: Floats) -> Floats:
-    """For each source, the sum over its neighbours of 1 and their value of `onward`."""
-    indptr, indices = links
-    sums = np.empty(len(sources))
-    for row, x in enumerate(sources):
-        total = 0.0
-        for y in indices[indptr[x] : indptr[x + 1]]:
-            total += 1 + onward[y]
         sums[row] = total
     return sums
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lpgraph.core.arrays import Array
 from lpgraph.core.errors import InputError
-from lpgraph.core.keys import Key, as_key_array, key_array
+from lpgraph.core.keys import Key, as_key_array, as_keys, key_array
 from lpgraph.core.topology import Kind
 from lpgraph.scoring.parameters import Count, Parameter, Range
 from lpgraph.scoring.spec import Horizon, Spec
@@ -81,7 +81,7 @@ class Request:
         saved = {each.name: getattr(self, each.name) for each in fields(self)}
         saved |= {"method": str(saved.pop("spec")), "fallback": self.fallback and str(self.fallback)}
         return {
-            name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in saved.items()
+            name: as_keys(value) if isinstance(value, np.ndarray) else value for name, value in saved.items()
         }
 
     @property

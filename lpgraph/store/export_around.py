@@ -10,7 +10,7 @@ from lpgraph.core.keys import Key, as_keys, unknown_key
 from lpgraph.core.topology import Whole
 from lpgraph.store.connection import Connection, Record
 from lpgraph.store.definition import Definition
-from lpgraph.store.export_nodes import Nodes, repeated_key
+from lpgraph.store.export_nodes import Nodes, confirming_repeats, repeated_key
 from lpgraph.store.pages import read_pages
 from lpgraph.store.queries import render
 
@@ -30,10 +30,14 @@ def find_seeds(
 def find_ids(connection: Connection, definition: Definition, keys: Sequence[Key], side: int = 0) -> Ints:
     """The id of the one node that has each key."""
     query = render("store/export/find", network=definition, side=side)
-    ids, found = connection.read(query, {"keys": keys})[0] if keys else ([], [])
-    by_key = dict(zip(found, ids, strict=True))
-    if len(by_key) < len(found):
-        raise repeated_key(Counter(found).most_common(1)[0][0], definition, side)
+
+    def read() -> dict[Key, int]:
+        ids, found = connection.read(query, {"keys": keys})[0]
+        if len(set(found)) < len(found):
+            raise repeated_key(Counter(found).most_common(1)[0][0], definition, side)
+        return dict(zip(found, ids, strict=True))
+
+    by_key = confirming_repeats(read) if keys else {}
     try:
         return np.array([by_key[key] for key in keys], np.int64)
     except KeyError as error:
@@ -49,7 +53,7 @@ def spread(
     """
     reached, rim = seeds, seeds
     for hop in range(hops + reads_rim):
-        if (most := most - _ends(connection, definition, np.concatenate(rim))) < 0:
+        if most < np.inf and (most := most - _ends(connection, definition, np.concatenate(rim))) < 0:
             return None
         if hop == hops or not any(map(len, rim)):
             break

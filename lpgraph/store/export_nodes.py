@@ -1,9 +1,9 @@
 """Reads a network's nodes, and numbers them in key order."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,8 @@ PAGE_NODES = 100_000
 # A page of ids costs a scan of the label, so large networks take larger pages rather than more.
 MOST_PAGES = 16
 
+T = TypeVar("T")
+
 
 class RepeatedKeyError(InputError):
     """Two nodes hold one key."""
@@ -28,6 +30,14 @@ class RepeatedKeyError(InputError):
 def repeated_key(key: Key, definition: Definition, side: int) -> RepeatedKeyError:
     owner = _owner(definition, side)
     return RepeatedKeyError(f"several nodes have {key!r} as {owner}; merge them, or choose a unique key")
+
+
+def confirming_repeats(read: Callable[[], T]) -> T:
+    """A node that was deleted and made again during a read is seen twice, but only that once."""
+    try:
+        return read()
+    except RepeatedKeyError:
+        return read()
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +76,7 @@ def read_nodes(
     tables: list[list[Array]] = []
     for side in range(len(definition.labels)):
         ids = None if listed is None else listed[side]
-        try:
-            keys, table = _read_side(connection, definition, side, properties, ids)
-        except RepeatedKeyError:
-            # A node that was deleted and made again during the read is seen twice, but only that once.
-            keys, table = _read_side(connection, definition, side, properties, ids)
+        keys, table = confirming_repeats(partial(_read_side, connection, definition, side, properties, ids))
         sides.append(Side(keys, start=sum(len(before[0]) for before in tables)))
         tables.append(table)
     ids, keyed, candidates, *values = (np.concatenate(parts) for parts in zip(*tables, strict=True))
