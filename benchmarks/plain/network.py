@@ -33,16 +33,16 @@ def export(run, label, link, filtered):
     return nodes, arcs.maximum(arcs.T).tocsr()
 
 
-def forms(small, filtered):
+def forms(size, filtered=False):
     """A filter may cut a network into parts, which some dense forms do not allow."""
-    return SmallPlain if small and not filtered else Plain
+    return SmallPlain if size <= DENSE_NODES and not filtered else Plain
 
 
 def predict(run, method, label, link, filtered, keys=None):
     """The top 10 of these keys, or of all."""
     nodes, weights = export(run, label, link, filtered)
-    small = len(nodes) <= DENSE_NODES
-    plain = forms(small, filtered)(weights, nodes.community.to_numpy(), dense=small and keys is None)
+    dense = keys is None and len(nodes) <= DENSE_NODES
+    plain = forms(len(nodes), filtered)(weights, nodes.community.to_numpy(), dense=dense)
     scores = getattr(plain, method)()
     sources = np.arange(len(nodes)) if keys is None else np.sort(nodes.index.get_indexer(keys))
     if filtered:

@@ -288,7 +288,8 @@ class Plain:
         return value, np.abs(vector[:, 0])
 
     def katz(self):
-        return self._solved(np.ones(self.n), BETA)
+        """A list can reach three steps away, where scores are about 1e-9."""
+        return self._solved(np.ones(self.n), BETA, tolerance=1e-16)
 
     def global_lhn(self):
         """Far nodes of low degree make its lists, so it needs the tiny entries too."""

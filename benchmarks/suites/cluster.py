@@ -9,6 +9,8 @@ from benchmarks.local_cluster import LoopbackCluster
 # The network and the number of sources, or None for all. katz waits for memory, and ch2_l3 for the processor.
 WORK = {"katz": ("email-enron", None), "ch2_l3": ("ego-facebook", 2_000)}
 SHORTEST_SECONDS = 60
+# Enough blocks that each worker loads the kernels.
+WARMING_NODES = 200
 
 
 @case(*WORK)
@@ -17,9 +19,7 @@ def second_worker(method):
     nodes = count and sorted(sample_nodes(name, count))
 
     def on(address):
-        fresh_graph(name).predict(
-            sample_nodes(name, 100), method=method, cluster=address
-        )  # loads the kernels
+        fresh_graph(name).predict(sample_nodes(name, WARMING_NODES), method=method, cluster=address)
         return best_of(
             lambda graph: graph.predict(nodes, method=method, cluster=address),
             setup=lambda: fresh_graph(name),

@@ -121,6 +121,10 @@ def plain_job(network, method, filtered, keys):
     return plain_network.write(retried, lists, method, label, f"{network.name.upper()}_PLAIN")
 
 
+def has_script(name, method, filtered=False):
+    return hasattr(plain_network.forms(len(tables(name)[1]), filtered), method)
+
+
 def runs(name, method, kind, keys):
     """Each side replaces the lists that it wrote for the method before."""
     network, filtered = networks(name)[kind], kind == "filtered"
@@ -129,7 +133,7 @@ def runs(name, method, kind, keys):
         ours = best_of(write, repeats=1)
     except lpgraph.LpgraphError as error:
         return Row(None, note=f"{kind}: {refused(error)}")
-    if not hasattr(plain_network.forms(name == SMALL, filtered), method):
+    if not has_script(name, method, filtered):
         return Row(ours.seconds, note=kind)
     theirs = best_of(lambda: plain_job(network, method, filtered, keys), repeats=1)
     note = compared(kind, network.stored(keys), theirs.value)
@@ -188,7 +192,7 @@ def shell(name, method):
     ours = command(COMMAND, "predict", str(node), "--method", method, "--network", network.name)
     if ours.value.returncode:
         return Row(None, note=f"shell: {refused(ours.value.stderr.strip())}")
-    if not (text or hasattr(plain_network.forms(name == SMALL, filtered=False), method)):
+    if not (text or has_script(name, method)):
         return Row(ours.seconds, note="shell")
     theirs = command(sys.executable, "-m", "benchmarks.plain", method, label, link, str(node))
     note = compared("shell", *(pd.read_csv(io.StringIO(each.value.stdout)) for each in (ours, theirs)))

@@ -30,7 +30,7 @@ NEW_LINKS_ONLY = (
 # If one source takes this long, some verbs are timed on the `Graph` that it has prepared, and the rest not.
 LONG_SECONDS = 1.0
 AFTER_FITTING = ("many", "filtered", "score", "explain", "top_links")
-MOST_SECONDS = 40
+MOST_SECONDS = 75
 
 
 @cache
@@ -92,9 +92,9 @@ def tasks(name, method, links):
 
 
 def agree(ours, theirs):
-    """The same scores, tied targets aside. Plain forms may leave out zeros, and solve only to 1e-12."""
+    """The same scores, tied targets aside. Plain forms may leave out zeros."""
     ours, theirs = (np.sort(frame.score[frame.score.abs() > 1e-200]) for frame in (ours, theirs))
-    return len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=1e-5, atol=1e-12)
+    return len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=1e-5, atol=0)
 
 
 def timed(work, first, another):
@@ -145,11 +145,11 @@ def too_long(method, graph):
 
 
 @cache
-def load_kernels(method, directed, labels=None):
+def load_kernels(method, directed, labels=("one", *AFTER_FITTING)):
     links = matrix(TINY, directed).sign()
     graph = fresh(TINY, directed)
     for label, ours, _ in tasks(TINY, method, links):
-        if label in labels if labels else label != "weak_links":
+        if label in labels:
             ours(graph)
 
 
