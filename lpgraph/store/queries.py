@@ -2,12 +2,16 @@
 
 import functools
 import math
+import zlib
 from collections.abc import Hashable
+from contextlib import suppress
 from pathlib import Path
 
 import jinja2
 
 from lpgraph.core.errors import InputError
+
+COMPILED_FOLDER = Path(__file__).with_name("__pycache__")
 
 
 def resource_folder(name: str) -> Path:
@@ -52,6 +56,19 @@ def _escape(character: str) -> str:
     return f"\\u{ord(character):04X}" if character < " " else character
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Spares each process a fifth of a second. As with Python's own bytecode, keeping them is optional."""
+
+    def __init__(self) -> None:
+        # Jinja notices a changed template, but not a change to itself or to the settings and filters here.
+        stamp = f"{jinja2.__version__}-{zlib.crc32(Path(__file__).read_bytes()):08x}"
+        super().__init__(str(COMPILED_FOLDER), f"%s.{stamp}.jinja")
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @functools.cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
@@ -60,6 +77,7 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_CompiledTemplates(),
         extensions=["jinja2.ext.do"],
     )
     templates.filters.update(quote=quote, literal=literal)
