@@ -134,7 +134,7 @@ class Plain:
     lnb_ra = partialmethod(_bayes, np.abs)
 
     def mutual_information(self):
-        degrees, kind = np.unique(self.k, return_inverse=True)
+        degrees, kind = np.unique(np.maximum(self.k, 1), return_inverse=True)
         steps = np.log1p(-degrees[:, None] / (self.m - np.arange(degrees[-1])))
         surprise = -np.log2(-np.expm1(steps.cumsum(axis=1)[:, degrees.astype(int) - 1]))
         counts = self.A @ sparse.csr_array((np.ones(self.n), (np.arange(self.n), kind)))
@@ -274,6 +274,7 @@ class Plain:
 
     def _solved(self, own, damping, factors=lambda block: 1, tolerance=1e-12):
         """Rows of the inverse of diag(own) - damping A, times `factors`."""
+        own = np.maximum(own, 1)  # a filter can leave nodes without links
         matrix, scale = diagonal(own) - damping * self.A, diagonal(1 / own)
         if self.dense:
             inverted = np.linalg.inv(matrix.toarray())
@@ -293,7 +294,7 @@ class Plain:
 
     def global_lhn(self):
         """Far nodes of low degree make its lists, so it needs the tiny entries too."""
-        top, k = self._leading()[0], self.k
+        top, k = self._leading()[0], np.maximum(self.k, 1)
         return self._solved(
             np.ones(self.n), 0.1 / top, lambda block: 2 * self.m * top / np.outer(k[block], k), 1e-20
         )

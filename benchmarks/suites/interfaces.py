@@ -195,7 +195,8 @@ def shell(name, method):
     if not (text or has_script(name, method)):
         return Row(ours.seconds, note="shell")
     theirs = command(sys.executable, "-m", "benchmarks.plain", method, label, link, str(node))
-    note = compared("shell", *(pd.read_csv(io.StringIO(each.value.stdout)) for each in (ours, theirs)))
+    lists = (pd.read_csv(io.StringIO(each.value.stdout), dtype={"score": float}) for each in (ours, theirs))
+    note = compared("shell", *lists)
     return Row(ours.seconds, "a plain script", theirs.seconds, faster=1, note=note)
 
 
