@@ -53,7 +53,8 @@ WEIGHTED = ("superposed_random_walk(weighted=true)", "local_path(weighted=true)"
 
 
 def _needs(graph: Topology, methods: tuple[Spec, ...]) -> Needs:
-    own = Needs(graph.link_count * 400 + graph.size * 1500, 5 + graph.link_count * 1e-4)
+    # Training takes a sample of fixed size, so only the features' tables grow with the network.
+    own = Needs(graph.link_count * 400 + graph.size * 1500, 5 + graph.link_count * 3e-6)
     each = [own, *(spec.needs(graph) for spec in methods)]
     return Needs(sum(needs.memory for needs in each), 2 * sum(needs.seconds for needs in each))
 

@@ -8,12 +8,13 @@ from scipy.sparse import csr_array
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Floats, Ints
 from lpgraph.core.blas import one_blas_thread
+from lpgraph.core.errors import InputError
 from lpgraph.core.progress import progress
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.scorer import Evidence, Scorer
-from lpgraph.scoring.shapes.parallel import each
+from lpgraph.scoring.shapes.parallel import each, share
 
-TILE = 256
+TILE = 128
 # Rough, for one core.
 SECONDS_PER_FLOP = 4e-11
 
@@ -29,26 +30,27 @@ def inverse_seconds(size: float) -> float:
 def invert(matrix: Floats) -> None:
     """Replace a positive definite matrix with its inverse, by sweeping its lower triangle a tile at a time.
 
-    Unlike one call to LAPACK it needs no second matrix, shows progress, stops on Ctrl-C, and gives the same
-    bits on any number of threads.
+    Unlike one call to LAPACK it shows progress, stops on Ctrl-C, and gives the same bits on any number of
+    threads. It raises `LinAlgError` if rounding leaves the matrix singular.
     """
+    from scipy.linalg.lapack import dtrtri
+
     spans = tiles(len(matrix))
 
-    def update(column: Floats, swept: Floats, number: int) -> None:
-        rows = spans[-1 - number]  # the longest first
-        matrix[rows, : rows.stop] -= swept[rows] @ column[: rows.stop].T
+    def sweep(column: Floats, half: Floats, root: Floats, number: int) -> None:
+        rows = spans[number]
+        matrix[rows, : rows.stop] -= half[rows] @ half[: rows.stop].T
+        column[rows] = half[rows] @ root
 
     with one_blas_thread(), progress("Inverting a matrix", len(spans)) as advance:
         for pivot in spans:
             column = np.vstack([matrix[pivot, : pivot.start].T, matrix[pivot.start :, pivot]])
-            corner = np.linalg.inv(column[pivot])
-            swept = np.asarray(np.linalg.solve(column[pivot], column.T).T, dtype=float)
-            list(each(partial(update, column, swept), len(spans)))
-            swept[pivot] = -(corner + corner.T) / 2
-            matrix[pivot, : pivot.start], matrix[pivot.start :, pivot] = (
-                swept[: pivot.start].T,
-                swept[pivot.start :],
-            )
+            # The pivot's inverse is root' root. Applying it a half at a time loses far fewer digits.
+            root = dtrtri(np.linalg.cholesky(column[pivot]), lower=True)[0]
+            share(partial(sweep, column, column @ root.T, root), len(spans))
+            column[pivot] = -(root.T @ root)
+            matrix[pivot, : pivot.start] = column[: pivot.start].T
+            matrix[pivot.start :, pivot] = column[pivot.start :]
             advance(1)
     for rows in spans:
         matrix[: rows.start, rows] = matrix[rows, : rows.start].T
@@ -79,10 +81,19 @@ class Ease(Scorer):
         self.columns[self.targets] = np.arange(len(self.targets))
         self.has: csr_array = quantities.adjacency(graph, True)[:, self.targets]
         self.tells, held_by = np.empty((len(self.targets),) * 2), self.has.T.tocsr()
-        for rows in tiles(len(self.targets)):
-            self.tells[rows] = (held_by[rows] @ self.has).toarray()
+        spans = tiles(len(self.targets))
+
+        def count_shared(number: int) -> None:
+            (held_by[spans[number]] @ self.has).toarray(out=self.tells[spans[number]])
+
+        list(each(count_shared, len(spans), "Counting shared sources"))
         np.fill_diagonal(self.tells, self.tells.diagonal() + l2)
-        invert(self.tells)
+        try:
+            invert(self.tells)
+        except np.linalg.LinAlgError:
+            raise InputError(
+                f"l2={l2:g} is lost in rounding beside this network's counts; raise it"
+            ) from None
         self.tells /= -self.tells.diagonal().copy()
         np.fill_diagonal(self.tells, 0.0)
 

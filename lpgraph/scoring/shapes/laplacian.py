@@ -150,12 +150,14 @@ class Inverted(Laplacian):
         self.flat = np.zeros(self.sizes @ self.sizes)
         rows = quantities.row_numbers(self.links)
         self.flat[self.row_starts[rows] + self.places[self.links.indices]] = -self.matrix.values
-        for component in np.flatnonzero(self.sizes > 1):
-            start, size = starts[component], self.sizes[component]
-            self._invert(
-                self.flat[start : start + size**2].reshape(size, size), self.scale[self.members[component]]
-            )
+        for component in np.flatnonzero(self.sizes > 1).tolist():
+            self._invert(self._square(component), self.scale[self.members[component]])
         self.diagonal = self.flat[self.row_starts + self.places]
+
+    def _square(self, component: int) -> Floats:
+        """A view of the component's matrix."""
+        start, size = self.row_starts[self.members[component][0]], self.sizes[component]
+        return self.flat[start : start + size**2].reshape(size, size)
 
     def _invert(self, matrix: Floats, scale: Floats) -> None:
         """From minus the normalised adjacency to L+, or for resistances any matrix with its differences."""
@@ -178,10 +180,11 @@ class Inverted(Laplacian):
 
     def rows(self, sources: Ints) -> Floats:
         rows = np.full((len(sources), self.graph.size), -np.inf)
-        for row, x in zip(rows, sources, strict=True):
-            members = self.members[self.components[x]]
-            between = self.flat[self.row_starts[x] :][: len(members)]
-            row[members] = self.finish(self.diagonal[[x]], self.diagonal[members], between)
+        for component in np.unique(components := self.components[sources]):
+            at, members = np.flatnonzero(components == component), self.members[component]
+            xs = sources[at]
+            between = self._square(component)[self.places[xs]]
+            rows[at[:, None], members] = self.finish(self.diagonal[xs, None], self.diagonal[members], between)
         return rows
 
     def entries(self, sources: Ints, targets: Ints) -> tuple[Floats, Floats, Floats]:

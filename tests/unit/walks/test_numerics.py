@@ -91,10 +91,16 @@ def test_dense_methods_ignore_the_thread_count(method, monkeypatch):
 
 
 def test_inverse_by_tiles():
-    half = np.random.default_rng(0).normal(size=(600, 700))
+    half = np.random.default_rng(0).normal(size=(600, 601))
     matrix = half @ half.T
     dense.invert(inverse := matrix.copy())
     np.testing.assert_allclose(inverse @ matrix, np.eye(600), atol=1e-10)
+
+
+def test_a_penalty_that_rounding_loses_is_refused():
+    twins = lpgraph.read([(0, 1), (0, 2)])._in_memory.graph
+    with pytest.raises(lpgraph.InputError, match="l2=1e-30 is lost in rounding"):
+        dense.Ease(twins, 1e-30)
 
 
 @pytest.mark.parametrize("method", ["laplacian_pseudoinverse", "average_commute_time"])
