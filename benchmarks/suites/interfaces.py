@@ -137,7 +137,7 @@ def runs(name, method, kind, keys):
         return Row(ours.seconds, note=kind)
     theirs = best_of(lambda: plain_job(network, method, filtered, keys), repeats=1)
     note = compared(kind, network.stored(keys), theirs.value)
-    return Row(ours.seconds, "a plain script", theirs.seconds, faster=1, note=note)
+    return Row(ours.seconds, "a plain script", theirs.seconds, faster=2, note=note)
 
 
 def job_sources(name):
@@ -197,7 +197,7 @@ def shell(name, method):
     theirs = command(sys.executable, "-m", "benchmarks.plain", method, label, link, str(node))
     lists = (pd.read_csv(io.StringIO(each.value.stdout), dtype={"score": float}) for each in (ours, theirs))
     note = compared("shell", *lists)
-    return Row(ours.seconds, "a plain script", theirs.seconds, faster=1, note=note)
+    return Row(ours.seconds, "a plain script", theirs.seconds, faster=1 if text else 2, note=note)
 
 
 @case(*UNDIRECTED)
