@@ -22,7 +22,7 @@ def main():
             name, seconds, _, _, ratio, target, note = (part.strip() for part in line.split("|")[1:-1])
             _, case, method = name.split(":", 2)
             column = "one" if note.startswith(("not run", "refused")) else COLUMN.match(note)[0]
-            tables[case][method][column] = cell(seconds, ratio, target, note)
+            tables[case.replace("shell_", "job_")][method][column] = cell(seconds, ratio, target, note)
     for case, methods in tables.items():
         columns = list(dict.fromkeys(column for cells in methods.values() for column in cells))
         print(f"\n| {case} | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")

@@ -31,6 +31,7 @@ NEW_LINKS_ONLY = (
 LONG_SECONDS = 1.0
 AFTER_FITTING = ("many", "filtered", "score", "explain", "top_links")
 MOST_SECONDS = 75
+REPEATED_SECONDS = 0.5
 
 
 @cache
@@ -100,7 +101,7 @@ def agree(ours, theirs):
 def timed(work, first, another):
     """`work(first)`, and if that is quick and there is `another` like it, the best of three."""
     runs = [best_of(partial(work, first), repeats=1)]
-    if another and runs[0].seconds < 0.05:
+    if another and runs[0].seconds < REPEATED_SECONDS:
         runs.append(best_of(work, setup=another, repeats=2))
     return min(runs, key=lambda run: run.seconds)
 
