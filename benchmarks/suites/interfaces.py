@@ -148,7 +148,7 @@ def job_sources(name):
 def warm_up(name):
     """Has the server plan and compile both sides' queries."""
     for kind in list(networks(name)) * WARMING_JOBS:
-        for method in ("directed_adamic_adar", "jaccard", "katz"):
+        for method in ("directed_adamic_adar", "same_community", "jaccard", "local_path", "katz"):
             runs(name, method, kind, job_sources(name))
 
 
