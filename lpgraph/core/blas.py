@@ -3,21 +3,24 @@
 import functools
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 _lock = threading.Lock()
-_limit = ExitStack()
+_limit: Any = None
 _users = 0
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """The limit holds for the whole process, so the first user sets it and the last one lifts it."""
-    global _users
+    global _limit, _users
     with _lock:
         if not _users:
-            _limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+            _limit = _libraries().limit(limits=1)
+            # threadpoolctl ignores other threads until this one ends a block, and any may be the last user.
+            with _libraries().limit():
+                pass
         _users += 1
     try:
         yield
@@ -25,7 +28,8 @@ def one_blas_thread() -> Iterator[None]:
         with _lock:
             _users -= 1
             if not _users:
-                _limit.close()
+                with _limit:  # the block's end restores the counts
+                    pass
 
 
 @functools.cache
@@ -33,4 +37,4 @@ def _libraries() -> Any:
     import scipy.linalg  # noqa: F401  (it brings a second BLAS, which must be loaded to be found)
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")
