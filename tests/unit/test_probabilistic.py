@@ -97,7 +97,8 @@ def planted(directed=False):
 def test_withheld_links_of_a_planted_structure_score_high(method, directed):
     graph, withheld, across = planted(directed)
     linked, unlinked = (graph.score(pairs, method=method).score.to_numpy() for pairs in (withheld, across))
-    assert (linked[:, None] > unlinked).mean() > 0.9
+    # local_cooccurrence, the weakest, gets 0.88 to 0.98 as the drawn graph varies.
+    assert (linked[:, None] > unlinked).mean() > 0.85
 
 
 def test_factorization_explains_its_log_odds():
