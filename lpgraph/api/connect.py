@@ -16,6 +16,7 @@ from lpgraph.api.verbs import Nodes
 from lpgraph.core.errors import InputError, ServerError
 from lpgraph.store.connection import Connection, Driver
 from lpgraph.store.failures import UnreachableError
+lazy from lpgraph.server.local import LocalServer
 
 _VARIABLES = ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE", "LPGRAPH_HOME")
 
@@ -57,8 +58,6 @@ class _LocalDatabase(Database):
 
     @cached_property
     def _connection(self) -> Connection:  # type: ignore[override]
-        from lpgraph.server.local import LocalServer
-
         server = LocalServer()
         if not (self._may_create or server.exists()):
             raise ServerError(

@@ -16,6 +16,8 @@ from lpgraph.store import catalog, procedures
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
 from lpgraph.store.migrate import migrate
+lazy from lpgraph.files.read import read_dataset
+lazy from lpgraph.store.load import load
 
 DEMO_NETWORK = "demo"
 
@@ -169,9 +171,6 @@ class Database(Operating):
         **options
             How to read the data, as for `lpgraph.read`.
         """
-        from lpgraph.files.read import read_dataset
-        from lpgraph.store.load import load
-
         catalog.check_name(name)
         names = {"label": label, "relationship": relationship, "target_label": target_label}
         dataset = read_dataset(data, **options)

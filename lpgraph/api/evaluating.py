@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -22,8 +22,9 @@ from lpgraph.scoring.cluster import Cluster, running_on
 from lpgraph.scoring.metrics import Metric
 from lpgraph.scoring.parameters import Count, Parameter
 from lpgraph.scoring.spec import Spec
+lazy from lpgraph.files.read import read_pairs
 
-PairSource: TypeAlias = Pairs | str | os.PathLike[str]
+type PairSource = Pairs | str | os.PathLike[str]
 
 _NEGATIVES = Parameter.of("negatives", Count)
 
@@ -186,8 +187,6 @@ class Evaluating(Verbs):
     def _numbered(self, pairs: PairSource, name: str, keys: Keys) -> tuple[Ints, Ints]:
         """A benchmark's test file may name nodes that its training file lacks."""
         if isinstance(pairs, str | os.PathLike):
-            from lpgraph.files.read import read_pairs
-
             pairs = read_pairs(pairs, keys)
         source_keys, target_keys = pair_keys(pairs, self._shape[0])
         sources, targets = keys.sources.find(source_keys), keys.targets.find(target_keys)

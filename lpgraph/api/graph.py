@@ -18,6 +18,8 @@ from lpgraph.core.times import Duration, Moment, duration_seconds, moment_second
 from lpgraph.core.topology import Kind, Topology
 from lpgraph.scoring.request import Request
 from lpgraph.scoring.worker import Worker
+lazy from lpgraph.files.objects import to_networkx
+lazy from lpgraph.files.read import read_dataset
 
 
 class Graph(Evaluating):
@@ -53,8 +55,6 @@ class Graph(Evaluating):
 
     def to_networkx(self) -> Any:
         """The same network as a networkx graph."""
-        from lpgraph.files.objects import to_networkx
-
         return to_networkx(self._in_memory.graph, self._in_memory.keys)
 
     @property
@@ -96,8 +96,6 @@ def read(
     >>> read([(1, 2), (2, 3)], directed=True)
     <Graph: directed, 3 nodes, 2 links>
     """
-    from lpgraph.files.read import read_dataset
-
     dataset = read_dataset(data, **options)
     if half_life is None and as_of is None:
         return Graph(*dataset.topology())

@@ -19,6 +19,7 @@ from lpgraph.scoring.worker import Worker
 from lpgraph.store.check import check
 from lpgraph.store.export import export, for_request
 from lpgraph.store.verify import key_types
+lazy from lpgraph.store.live import Live
 
 # Up to these numbers a query per node beats an export.
 LIVE_SOURCES = 50
@@ -81,7 +82,5 @@ class Network(Evaluating, Writing, Serving):
             raise InputError(f"{worker_only[0]} has no Cypher form; leave out engine, and the worker runs it")
         few = sources is not None and len(sources) <= (LIVE_PAIRS if len(targets) else LIVE_SOURCES)
         if request.engine == "cypher" or (request.engine is None and few and not worker_only):
-            from lpgraph.store.live import Live
-
             return Live(self._connection, self.definition)
         return self._worker(request, sources, targets)

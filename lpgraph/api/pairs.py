@@ -1,7 +1,6 @@
 """Pairs of keys, as users give them."""
 
 from collections.abc import Iterable
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from lpgraph.core.errors import InputError
 from lpgraph.core.keys import Key, as_key, key_array
 from lpgraph.core.topology import Kind
 
-Pairs: TypeAlias = pd.DataFrame | Array | Iterable[tuple[Key, Key]]
+type Pairs = pd.DataFrame | Array | Iterable[tuple[Key, Key]]
 
 
 def pair_keys(pairs: Pairs, kind: Kind) -> tuple[Array, Array]:

@@ -18,6 +18,8 @@ from lpgraph.cli.terminal import note
 from lpgraph.cli.values import key
 from lpgraph.core.errors import InputError, LpgraphError
 from lpgraph.files.output import output_format
+lazy from lpgraph.files.plots import plot_explanation
+lazy from lpgraph.files.read import read_pairs
 
 
 def methods() -> pd.DataFrame:
@@ -52,8 +54,6 @@ def score(network: lpgraph.Graph | lpgraph.Network, /, pairs: list[str], **optio
         Keys, a source and then its target; or one file of pairs, or - for standard input.
     """
     if len(pairs) == 1:
-        from lpgraph.files.read import read_pairs
-
         table = read_pairs(pairs[0], two_sided=True).astype(str)
         columns = [table["source"].tolist(), table["target"].tolist()]
     elif len(pairs) % 2:
@@ -75,8 +75,6 @@ def explain(network: Verbs, /, *, plot: str | None = None, **options: Any) -> pd
     """
     evidence = network.explain(**options)
     if plot is not None:
-        from lpgraph.files.plots import plot_explanation
-
         traits = {name: evidence.attrs[name] for name in ("method", "directed", "features")}
         plot_explanation(evidence, options["source"], options["target"], plot, **traits)
     return evidence

@@ -1,8 +1,11 @@
 """`lpgraph demo`: the main job from start to end, on Knuth's network of Les Misérables."""
 
+lazy import networkx
+
 import lpgraph
 from lpgraph.api.database import DEMO_NETWORK
 from lpgraph.cli.output import Output
+lazy from lpgraph.server.local import LocalServer
 
 CHARACTER = "Valjean"
 
@@ -12,10 +15,6 @@ def demo() -> None:
 
     It always uses the local server, whatever NEO4J_URI says, and creates it the first time.
     """
-    import networkx
-
-    from lpgraph.server.local import LocalServer
-
     address = LocalServer().start()
     with lpgraph.connect(address.uri, auth=address.auth, database=address.database) as db:
         cast = networkx.les_miserables_graph()

@@ -5,11 +5,14 @@ import os
 import sys
 import threading
 from typing import Annotated, Any
+lazy from importlib import metadata
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 from lpgraph.cli.terminal import report, show_notes
+lazy from lpgraph.cli import server
+lazy from lpgraph.cli.build import build_command
 
 # A name is a function of `cli.commands`, else a verb of `Network`, else one of `Database`.
 COMMANDS = {
@@ -56,13 +59,9 @@ class LazyGroup(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, command, rest = super().resolve_command(ctx, args)
         if name == "server":  # It needs none of the numerical libraries.
-            from lpgraph.cli import server
-
             command = typer.main.get_command(server.app)
         elif name is not None:
             gc.disable()  # The libraries make many objects and no garbage, at their import or at exit.
-            from lpgraph.cli.build import build_command
-
             command = build_command(name)
             gc.freeze()
             gc.enable()
@@ -74,9 +73,7 @@ app = typer.Typer(cls=LazyGroup, rich_markup_mode=None, context_settings=PAGE)
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print("lpgraph", version("lpgraph"))
+        print("lpgraph", metadata.version("lpgraph"))
         raise typer.Exit
 
 

@@ -6,7 +6,7 @@ import types
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeAliasType, Union, get_args, get_origin, get_type_hints
 
 import typer
 
@@ -91,11 +91,16 @@ def parameter_helps(function: Callable[..., Any]) -> dict[str, str]:
 
 def _shell_type(hint: Any) -> Any:
     """Several values repeat the option. What is not plainly a number or a flag is text."""
-    members = set(get_args(hint) if get_origin(hint) in (Union, types.UnionType) else [hint])
-    members -= {types.NoneType}
+    members = _members(hint) - {types.NoneType}
     origins = {get_origin(member) for member in members} - {None, Literal}
     if any(isinstance(origin, type) and issubclass(origin, Iterable) for origin in origins):
         return list[str]
     if members == {int, float}:
         return float
     return members.pop() if members in ({bool}, {int}, {float}) else str
+
+
+def _members(hint: Any) -> set[Any]:
+    if isinstance(hint, TypeAliasType):
+        return _members(hint.__value__)
+    return set().union(*map(_members, get_args(hint))) if get_origin(hint) is Union else {hint}

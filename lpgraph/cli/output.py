@@ -9,6 +9,7 @@ import pandas as pd
 
 from lpgraph.cli.terminal import note, printable
 from lpgraph.files.output import output_format, write_table
+lazy from lpgraph.cli.tables import print_table
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -47,8 +48,6 @@ class Output:
         if approximate := frame.attrs.get("approximate"):
             note(f"note: the result is approximate: {approximate}")
         if self.output is None and self.format is None and sys.stdout.isatty():
-            from lpgraph.cli.tables import print_table
-
             print_table(frame[frame.attrs.get("brief", frame.columns)], as_records)
         else:
             write_table(frame, self.output, self.format, self.raw)

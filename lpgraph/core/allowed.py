@@ -22,7 +22,7 @@ class Allowed(NamedTuple):
     """A `comparable` score."""
 
     @classmethod
-    def of(cls, graph: Topology, wanted: Mask | None = None) -> "Allowed":
+    def of(cls, graph: Topology, wanted: Mask | None = None) -> Allowed:
         """The topology's own rules, with the targets narrowed to `wanted`."""
         allowed = _by_rules(graph)
         if wanted is None:
@@ -37,7 +37,7 @@ class Allowed(NamedTuple):
             return np.ones(np.broadcast(sources, targets).shape, dtype=bool)
         return np.asarray(self.source_group[sources] == self.target_group[targets])
 
-    def unfiltered(self) -> "Allowed":
+    def unfiltered(self) -> Allowed:
         return self._replace(source_group=NO_GROUPS, target_group=NO_GROUPS)
 
 

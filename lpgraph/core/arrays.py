@@ -22,7 +22,7 @@ class Csr(NamedTuple):
     indices: Array
 
     @classmethod
-    def of(cls, matrix: csr_array) -> "Csr":
+    def of(cls, matrix: csr_array) -> Csr:
         return cls(unsigned(matrix.indptr), unsigned(matrix.indices))
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+lazy from threadpoolctl import ThreadpoolController
+
 _lock = threading.Lock()
 _limit: Any = None
 _users = 0
@@ -35,6 +37,5 @@ def one_blas_thread() -> Iterator[None]:
 @functools.cache
 def _libraries() -> Any:
     import scipy.linalg  # noqa: F401  (it brings a second BLAS, which must be loaded to be found)
-    from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController().select(user_api="blas")

@@ -27,7 +27,7 @@ class Links:
     def __len__(self) -> int:
         return len(self.sources)
 
-    def take(self, rows: Mask | Ints) -> "Links":
+    def take(self, rows: Mask | Ints) -> Links:
         columns = (self.weights, self.times)
         return Links(self.sources[rows], self.targets[rows], *(c if c is None else c[rows] for c in columns))
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+lazy import psutil
+
 from lpgraph.core.errors import TooLargeError
 
 # Less than this is not worth a look at the machine.
@@ -11,8 +13,6 @@ _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 def available_memory() -> float:
     """The bytes that this process can still take."""
-    import psutil
-
     available = float(psutil.virtual_memory().available)
     if _CONTAINER_LIMIT.exists() and (limit := _CONTAINER_LIMIT.read_text().strip()).isdecimal():
         return min(available, int(limit) - psutil.Process().memory_info().rss)

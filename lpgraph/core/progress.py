@@ -7,6 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
+lazy from rich.console import Console
+lazy from rich.markup import escape
+lazy from rich.progress import Progress
+
 QUIET_SECONDS = 1.0
 _screen = threading.Lock()
 
@@ -24,10 +28,6 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
         nonlocal done, show
         done += amount
         if show is None and time.monotonic() - started > QUIET_SECONDS:
-            from rich.console import Console
-            from rich.markup import escape
-            from rich.progress import Progress
-
             bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
             show = partial(cleanup.enter_context(bar).update, bar.add_task(escape(description), total=total))
         if show is not None:

@@ -7,11 +7,13 @@ degrees are strengths and the link count is the total weight.
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
 from lpgraph.core.errors import InputError, unknown
 from lpgraph.core.links import effective_weights
 from lpgraph.core.topology import Topology, memoised
+lazy from lpgraph.kernels.counting import count_triangles, sum_over_rows
 
 FEW_SOURCES = 64
 
@@ -79,8 +81,6 @@ def link_count(graph: Topology, weighted: bool = False) -> float:
 @memoised
 def two_step_paths(graph: Topology, directed: bool = False) -> Floats:
     """The number of walks of two steps from each node: the work of expanding it."""
-    from lpgraph.kernels.counting import sum_over_rows
-
     links = neighbours(graph, directed)
     return sum_over_rows(Csr.of(links), row_sizes(links).astype(np.float64))
 
@@ -102,8 +102,6 @@ def _steps(graph: Topology, directed: bool, length: int) -> Floats:
 
 
 def _steps_from(graph: Topology, directed: bool, length: int, sources: Ints) -> Floats:
-    from lpgraph.kernels.counting import sum_over_rows
-
     links = neighbours(graph, directed)
     onward = sum_over_rows(Csr.of(links), _steps(graph, directed, length - 1), unsigned(sources))
     return np.minimum(_steps(graph, directed, 1)[sources] + onward, float(length * links.nnz))
@@ -112,8 +110,6 @@ def _steps_from(graph: Topology, directed: bool, length: int, sources: Ints) -> 
 @memoised
 def triangles(graph: Topology) -> Floats:
     """The number of triangles through each node."""
-    from lpgraph.kernels.counting import count_triangles
-
     return count_triangles(Csr.of(neighbours(graph)))
 
 
@@ -127,8 +123,6 @@ def clustering(graph: Topology) -> Floats:
 @memoised
 def components(graph: Topology) -> Ints:
     """The number of each node's connected component, from 0."""
-    from scipy.sparse.csgraph import connected_components
-
     return np.asarray(connected_components(graph.arcs, directed=False)[1], dtype=np.int32)
 
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import block_array, csr_array
+lazy from scipy.sparse.csgraph import connected_components
+lazy from scipy.sparse.linalg import ArpackError, eigsh
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Floats, Ints
@@ -113,8 +115,6 @@ def perron(graph: Topology, weighted: bool = False) -> Perron:
 
 def even_power_limit(graph: Topology) -> tuple[Floats, Ints]:
     """v and groups such that A^2t over its Frobenius norm tends to v[x] v[y] within a group, else to 0."""
-    from scipy.sparse.csgraph import connected_components
-
     links, components, nodes = (
         quantities.adjacency(graph),
         quantities.components(graph),
@@ -138,8 +138,6 @@ def _goes_dense(size: int, count: int) -> bool:
 
 
 def _lanczos(matrix: csr_array, count: int, which: str, start: Floats, tol: float) -> tuple[Floats, Floats]:
-    from scipy.sparse.linalg import ArpackError, eigsh
-
     try:
         values, vectors = eigsh(matrix, count, which=which, v0=start, maxiter=MOST_RESTARTS, tol=tol)
     except ArpackError as error:

@@ -27,7 +27,7 @@ def moment_seconds(moment: Moment, name: str) -> float:
             return float(pd.to_datetime(moment, format="ISO8601", utc=True).timestamp())
         if np.isfinite(moment):
             return float(number_seconds(np.asarray(moment, dtype=float)))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError(f"{name} must be a date such as '2024-03-31', or Unix seconds, not {moment!r}")
 
@@ -41,6 +41,6 @@ def duration_seconds(duration: Duration, name: str) -> float:
         seconds = duration.total_seconds() if isinstance(duration, timedelta) else float(duration)
         if 0 < seconds < np.inf:
             return seconds
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError(f"{name} must be a positive duration such as '30d' or '12h', not {duration!r}")

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, Literal, cast
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -70,7 +70,7 @@ class Topology:
     memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, size: int, links: Links, kind: Kind = "undirected", **fields: Any) -> "Topology":
+    def of(cls, size: int, links: Links, kind: Kind = "undirected", **fields: Any) -> Topology:
         """The network of `size` nodes that `links` make, without their loops and repeats."""
         loops = links.sources == links.targets
         if loops.any():
@@ -79,7 +79,7 @@ class Topology:
         plain = links.weights is None and links.times is None
         return cls(arcs, kind, links=None if plain else links, **fields)
 
-    def with_links(self, links: Links, **changes: Any) -> "Topology":
+    def with_links(self, links: Links, **changes: Any) -> Topology:
         """The same nodes and rules with other links, such as the training part of a split."""
         linked = Topology.of(self.size, links, self.kind)
         return replace(self, **{"arcs": linked.arcs, "links": linked.links, "events": None, **changes})
@@ -106,11 +106,9 @@ def pattern(size: int, sources: Ints, targets: Ints, *, both_ways: bool = False)
     return pairs + pairs.T.tocsr() if both_ways else pairs
 
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
-
-def memoised(function: Callable[Concatenate[Topology, P], T]) -> Callable[Concatenate[Topology, P], T]:
+def memoised[**P, T](
+    function: Callable[Concatenate[Topology, P], T],
+) -> Callable[Concatenate[Topology, P], T]:
     """Keep a function's results with the topology. Callers share them, and must not change them."""
 
     @functools.wraps(function)

@@ -19,7 +19,7 @@ class Axis(NamedTuple):
     high: float
 
     @classmethod
-    def from_zero(cls, title: str, highest: float) -> "Axis":
+    def from_zero(cls, title: str, highest: float) -> Axis:
         """With about five round steps."""
         rough = (highest or 1) / 5
         unit = 10 ** math.floor(math.log10(rough))
@@ -28,13 +28,13 @@ class Axis(NamedTuple):
         return cls(title, [(value, f"{value:g}") for value in values], 0, values[-1])
 
     @classmethod
-    def of_powers(cls, title: str, exponents: Sequence[float]) -> "Axis":
+    def of_powers(cls, title: str, exponents: Sequence[float]) -> Axis:
         """For values that are logarithms to base 10."""
         low, high = math.floor(min(exponents)), math.floor(max(exponents)) + 1
         return cls(title, [(power, f"{10.0**power:g}") for power in range(low, high + 1)], low, high)
 
     @classmethod
-    def of_labels(cls, title: str, labels: Sequence[str]) -> "Axis":
+    def of_labels(cls, title: str, labels: Sequence[str]) -> Axis:
         """For the values 0, 1, 2..., with no more labels than fit."""
         every = math.ceil(len(labels) / 10)
         return cls(title, list(enumerate(labels))[::every], -0.5, len(labels) - 0.5)

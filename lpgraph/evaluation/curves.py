@@ -27,7 +27,7 @@ class Curves(NamedTuple):
     band_sizes: Floats
 
     @classmethod
-    def of(cls, ranking: Ranking, places: Places, graph: Topology, k: int) -> "Curves":
+    def of(cls, ranking: Ranking, places: Places, graph: Topology, k: int) -> Curves:
         bands = np.frexp(quantities.degrees(graph, graph.kind != "undirected")[places.owners])[1]
         return cls(
             ranking.roc(FALSE_RATES),
@@ -38,5 +38,5 @@ class Curves(NamedTuple):
         )
 
     @classmethod
-    def merged(cls, folds: "list[Curves]") -> "Curves":
+    def merged(cls, folds: list[Curves]) -> Curves:
         return cls(*(np.mean(parts, axis=0) for parts in zip(*folds, strict=True)))

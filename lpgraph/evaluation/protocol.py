@@ -103,7 +103,7 @@ class Protocol:
             if times[round(len(times) / 2) - 1] == times[-1]:
                 raise InputError("the newer half of the links share one time; use split='folds'")
             shares = np.linspace(0.5, 1, self.folds + 1)
-            yield from map(splits.newest, [graph] * self.folds, shares[:-1], shares[1:])
+            yield from map(splits.newest, [graph] * self.folds, shares[:-1], shares[1:], strict=True)
         elif times[0] <= cut < times[-1]:
             yield splits.at_time(graph, cut)
         else:

@@ -9,6 +9,8 @@ from lpgraph.core.topology import Topology
 from lpgraph.evaluation.curves import Curves
 from lpgraph.evaluation.protocol import Protocol
 from lpgraph.scoring.metrics import LIST_METRICS, PAIR_METRICS
+lazy from lpgraph.evaluation.report import page
+lazy from lpgraph.files.replace import replace_file
 
 BASELINE = "popularity"
 CHANCE = "chance"
@@ -77,9 +79,6 @@ class Evaluation:
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained HTML page with the recommendation, the table and charts."""
-        from lpgraph.evaluation.report import page
-        from lpgraph.files.replace import replace_file
-
         cautions = [*self._approximate, *self._skipped]
         html = page(self, self._curves, self._graph, self._protocol.top_k, self._network, cautions)
         replace_file(path, html.encode())

@@ -20,6 +20,7 @@ from lpgraph.scoring import blocks
 from lpgraph.scoring.metrics import Places, Ranking, as_ranks, count_in_bins
 from lpgraph.scoring.scorer import Rows, Scorer, entries
 from lpgraph.scoring.shapes.simple import ByTarget, Matrix
+lazy from lpgraph.kernels.ranks import count_candidates, place_hidden
 
 KEPT_ENTRIES = 2**25
 
@@ -70,8 +71,6 @@ def tally(scorer: Scorer, trial: Trial, *, symmetric: bool, lists_only: bool = F
 
 def place(trial: Trial, sources: Ints, rows: csr_array) -> Block:
     """Find the sources' hidden links in their rows."""
-    from lpgraph.kernels.ranks import place_hidden
-
     hidden = trial.hidden[sources]
     owners = row_numbers(hidden)
     ranks = as_ranks(entries(rows, owners, hidden.indices, -np.inf))
@@ -126,8 +125,6 @@ def _second_pass(scorer: Scorer, trial: Trial, first: list[Block]) -> Ranking:
 
 
 def _count(scorer: Scorer, numbers: Ints, *, first: list[Block], allowed: Allowed, levels: Floats) -> Floats:
-    from lpgraph.kernels.ranks import count_candidates
-
     counts = np.zeros(2 * len(levels) + 1)
     for number in numbers:
         sources, rows, *_ = first[number]

@@ -66,7 +66,7 @@ def _prepared(spec: Spec, graph: Topology) -> Scorer | None:
     """None for a value that does not suit the graph, such as one at which a series diverges."""
     try:
         return prepare(spec, graph)
-    except (InputError, TooLargeError):
+    except InputError, TooLargeError:
         return None
 
 

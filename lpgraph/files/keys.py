@@ -25,7 +25,7 @@ class KeyColumn:
     keys: Array
 
     @classmethod
-    def of(cls, table: Table, name: str) -> "KeyColumn":
+    def of(cls, table: Table, name: str) -> KeyColumn:
         cells = table[name]
         if cells.dtype.kind == "i":
             return cls(table, key_array(cells))

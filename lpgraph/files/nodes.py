@@ -22,7 +22,7 @@ class Nodes:
     used: tuple[str, ...]
 
     @classmethod
-    def of(cls, table: Table, key: str, *others: str) -> "Nodes":
+    def of(cls, table: Table, key: str, *others: str) -> Nodes:
         return cls(KeyColumn.of(table, key), (key, *others))
 
     def properties(self, keys: Array, options: ReadOptions) -> pd.DataFrame:

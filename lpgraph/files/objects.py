@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+lazy import networkx as nx
 
 from lpgraph.core.arrays import Array
 from lpgraph.core.errors import InputError
@@ -106,8 +107,6 @@ def to_networkx(topology: Topology, keys: Keys) -> Any:
     Two sides are marked by the attribute `bipartite`. If they share a key, the nodes are called
     "source:7" and "target:7", and the attribute `key` holds the key.
     """
-    import networkx as nx
-
     graph = nx.DiGraph() if topology.kind == "directed" else nx.Graph()
     two_sided = topology.kind == "two_sided"
     sides = {"source": keys.sources, "target": keys.targets} if two_sided else {"source": keys.sources}

@@ -74,7 +74,7 @@ class ReadOptions:
     date_format: str | None = None
 
     @classmethod
-    def of(cls, options: dict[str, Any]) -> "ReadOptions":
+    def of(cls, options: dict[str, Any]) -> ReadOptions:
         names = [field.name for field in fields(cls)]
         for name in options.keys() - names:
             raise unknown("option", name, names)

@@ -1,6 +1,5 @@
 """Results as files, for programs and for spreadsheets."""
 
-import csv
 import gzip
 import io
 import json
@@ -107,10 +106,8 @@ def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _delimited(separator: str, frame: pd.DataFrame) -> bytes:
-    write = partial(_flat(frame).to_csv, sep=separator, index=False, lineterminator="\n")
-    text: str = write()
-    # Before Python 3.13 the csv module leaves a carriage return unquoted, which starts a new row.
-    return (write(quoting=csv.QUOTE_NONNUMERIC) if "\r" in text else text).encode()
+    text: str = _flat(frame).to_csv(sep=separator, index=False, lineterminator="\n")
+    return text.encode()
 
 
 def _columns(frame: pd.DataFrame) -> dict[str, list[Any]]:

@@ -91,7 +91,7 @@ def read_pairs(data: Any, keys: Keys | None = None, **options: Any) -> pd.DataFr
     if keys is None or given.integer_keys:
         ends = unformatted(ends, given)
     if keys is not None:
-        sources, targets = map(_typed_as, ends, (keys.sources, keys.targets))
+        sources, targets = map(_typed_as, ends, (keys.sources, keys.targets), strict=True)
     else:
         sources, targets = (
             (end.keys for end in ends) if given.two_sided or not table.written else one_type(ends)

@@ -48,7 +48,7 @@ class Source:
     encoding: str | None
 
     @classmethod
-    def open(cls, file: Any, encoding: str | None) -> "Source":
+    def open(cls, file: Any, encoding: str | None) -> Source:
         """Read a path, an open file, or standard input for "-"."""
         is_path = isinstance(file, str | os.PathLike)
         name = os.fsdecode(file) if is_path else "the file"
@@ -75,7 +75,7 @@ class Source:
         return cls(name, content, encoding)
 
     @classmethod
-    def _joined(cls, name: str, encoding: str | None) -> "Source | None":
+    def _joined(cls, name: str, encoding: str | None) -> Source | None:
         """A header file and its data files, named as neo4j-admin takes them: header.csv,data.csv."""
         header, *parts = name.split(",")
         if not os.path.isfile(Path(header).expanduser()):  # noqa: PTH113 (Path raises for too long a name)

@@ -37,7 +37,7 @@ class Table:
     @classmethod
     def of(
         cls, name: str, records: list[Any], places: Any = None, required: Sequence[str] = (), **facts: Any
-    ) -> "Table":
+    ) -> Table:
         """A table of dictionaries or of sequences, whose values keep their types."""
         named = not records or isinstance(records[0], dict)
         if named:

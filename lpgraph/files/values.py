@@ -140,7 +140,7 @@ def numbers(table: Table, cells: Array, options: ReadOptions) -> Floats:
     if options.decimal != "," and (options.decimal or not table.semicolons):
         try:
             return cells.astype(float)
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             pass
     codes, texts = distinct(cells)
     point, comma = (np.array([_number(text, mark) for text in texts]) for mark in ".,")

@@ -20,7 +20,7 @@ class Difference:
     """For each source, whether any of the above concerns it."""
 
     @classmethod
-    def between(cls, old: Rows, new: Rows, sources: int) -> "Difference":
+    def between(cls, old: Rows, new: Rows, sources: int) -> Difference:
         found, same = np.zeros((2, len(new.pairs)), dtype=bool)
         if len(old.pairs):
             order = np.argsort(old.pairs)

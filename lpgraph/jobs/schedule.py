@@ -80,7 +80,7 @@ def next_time(cron: str, timezone: str, after: float) -> float:
     """The first time of a cron line that is later than `after`, in Unix seconds."""
     try:
         zone = ZoneInfo(timezone)
-    except (KeyError, ValueError, TypeError, OSError):
+    except KeyError, ValueError, TypeError, OSError:
         raise unknown("time zone", timezone, available_timezones()) from None
     try:
         times = (each.timestamp() for each in CronSim(cron, datetime.fromtimestamp(after, zone)))

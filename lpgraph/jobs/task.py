@@ -30,9 +30,7 @@ class Slot:
     name: str
 
     @classmethod
-    def of(
-        cls, connection: Connection, definition: Definition, network: str | None, job: str | None
-    ) -> "Slot":
+    def of(cls, connection: Connection, definition: Definition, network: str | None, job: str | None) -> Slot:
         if (name := network if job is None else job) is None:
             raise InputError("a network that is not saved has no job of its own; name one with job")
         return cls(connection, definition, network or definition.to_json(), catalog.check_name(name, "job"))
@@ -67,7 +65,7 @@ class Task:
         into: str | None,
         nodes: list[Key] | None,
         options: Mapping[str, Any],
-    ) -> "Task":
+    ) -> Task:
         """Check a call against the database. It may leave out the options of `job`, but not change them."""
         for name in options.keys() & LIVE_OPTIONS:
             raise InputError(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
@@ -12,11 +12,9 @@ from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.request import Request
 from lpgraph.scoring.scorer import Evidence
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
-class Answer(Generic[T]):
+class Answer[T]:
     value: T
     approximate: str | None = None
     """How it departs from the exact answer, if it does."""
@@ -42,7 +40,7 @@ class Explanation:
     """Whether `via` names features, and the total is a log-odds."""
 
     @classmethod
-    def of(cls, evidence: Evidence, total: float, keys: Keys, hidden: Mask | None) -> "Explanation":
+    def of(cls, evidence: Evidence, total: float, keys: Keys, hidden: Mask | None) -> Explanation:
         """What goes through a `hidden` node, or one without a key, joins the remainder."""
 
         def name(via: int | tuple[int, ...] | str) -> Key | tuple[Key, ...] | None:

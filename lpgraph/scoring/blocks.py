@@ -9,7 +9,7 @@ from contextlib import closing
 from contextvars import ContextVar
 from functools import partial
 from itertools import pairwise
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -18,15 +18,13 @@ from lpgraph.core.duration import require_time
 from lpgraph.core.errors import InputError
 from lpgraph.core.progress import progress
 
-T = TypeVar("T")
-
 # Enough blocks to even out the threads, as long as each keeps this share of the scorer's `block_work`.
 WANTED_BLOCKS = 16
 SMALLEST_SHARE = 1 / 16
 LONG_ARRAY = 200_000
 
 Block = list[Any]
-Executor = Callable[[Callable[..., Any], Iterator[Block], int], Generator[Any, None, None]]
+Executor = Callable[[Callable[..., Any], Iterator[Block], int], Generator[Any]]
 """It yields a function's result for each of so many blocks, in order."""
 cluster: ContextVar[Executor | None] = ContextVar("cluster", default=None)
 """Set by `cluster.running_on`."""
@@ -57,7 +55,7 @@ def cut(work: Floats, most: float, wanted: int = WANTED_BLOCKS) -> list[tuple[sl
     return [(slice(*span), float(amount)) for span, amount in zip(pairwise([0, *ends]), amounts, strict=True)]
 
 
-def run(
+def run[T](
     scorer: Blocked,
     task: Callable[..., T],
     columns: tuple[Array, ...],
@@ -105,7 +103,7 @@ def side_by_side(rows: int, *makers: Callable[[], Array]) -> list[Array]:
     return list(_on_threads(operator.call, ([make] for make in makers), len(makers)))
 
 
-def _on_threads(function: Callable[..., T], blocks: Iterator[Block], count: int) -> Generator[T, None, None]:
+def _on_threads[T](function: Callable[..., T], blocks: Iterator[Block], count: int) -> Generator[T]:
     threads = thread_count()
     pool = ThreadPoolExecutor(threads, thread_name_prefix="lpgraph")
     flying: deque[Future[T]] = deque()

@@ -51,7 +51,7 @@ class Call:
     """One of `FUNCTIONS`; one of + - * / **; or "equal", which is 1 for two equal communities, else 0."""
 
     name: str
-    arguments: tuple["Expression", ...]
+    arguments: tuple[Expression, ...]
 
 
 Expression = float | str | Call

@@ -23,13 +23,13 @@ class Lists:
     from_fallback: Mask | None = None
 
     @classmethod
-    def from_kernel(cls, sources: Ints, best: tuple[Array, Array, Floats]) -> "Lists":
+    def from_kernel(cls, sources: Ints, best: tuple[Array, Array, Floats]) -> Lists:
         counts, targets, scores = best
         total = counts.sum()
         return cls(sources, counts, targets[:total].view(np.int32), scores[:total])
 
     @classmethod
-    def join(cls, parts: Sequence["Lists"], keys: Keys | None = None) -> "Lists":
+    def join(cls, parts: Sequence[Lists], keys: Keys | None = None) -> Lists:
         """One or more blocks as one, between `keys` if they are given."""
 
         def column(name: str, side: Side | None = None) -> Array:
@@ -57,14 +57,14 @@ class Lists:
     def fallback_rows(self) -> Mask:
         return np.zeros(len(self.targets), dtype=bool) if self.from_fallback is None else self.from_fallback
 
-    def keyed(self, keys: Keys) -> "Lists":
+    def keyed(self, keys: Keys) -> Lists:
         return replace(self, sources=keys.sources.of(self.sources), targets=keys.targets.of(self.targets))
 
     def short(self, top_k: int) -> Array:
         """The sources with fewer than `top_k` targets."""
         return self.sources[self.counts < top_k]
 
-    def filled(self, fallback: "Lists", top_k: int) -> "Lists":
+    def filled(self, fallback: Lists, top_k: int) -> Lists:
         """These lists topped up from `fallback`, which has a list for each of `short(top_k)`."""
         short = np.flatnonzero(self.counts < top_k)
         owners = np.concatenate(

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib.metadata import entry_points
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from lpgraph.core.errors import InputError, LpgraphError, unknown
 from lpgraph.core.topology import Kind
@@ -76,10 +76,9 @@ class Method:
 
 
 _declared: dict[str, Method] = {}
-F = TypeVar("F", bound=Callable[..., Formula | Scorer])
 
 
-def method(
+def method[F: Callable[..., Formula | Scorer]](
     *,
     reference: str = "",
     cost: str = "two-step paths",

@@ -10,6 +10,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from lpgraph.core.arrays import Floats, Ints, comparable
+lazy from lpgraph.kernels.ranks import expected_lists
 
 PairMetric = Literal["auc", "precision", "average_precision"]
 ListMetric = Literal[
@@ -40,7 +41,7 @@ class Ranking:
     negatives: Floats
 
     @classmethod
-    def of(cls, hidden: Floats, others: Floats, weights: Floats | Ints | None = None) -> "Ranking":
+    def of(cls, hidden: Floats, others: Floats, weights: Floats | Ints | None = None) -> Ranking:
         """From the ranks of hidden links, and those of other pairs with how many each stands for."""
         levels = np.unique(hidden)
         return cls(count_in_bins(levels, hidden)[::-1], count_in_bins(levels, others, weights)[::-1])
@@ -83,7 +84,7 @@ class Places:
     """Those that score the same, itself among them; or 0 if it is out of reach, and so never listed."""
 
     @classmethod
-    def join(cls, parts: "list[Places]") -> "Places":
+    def join(cls, parts: list[Places]) -> Places:
         return cls(*map(np.concatenate, zip(*((p.sources, p.above, p.tied) for p in parts), strict=True)))
 
     @property
@@ -113,8 +114,6 @@ class Places:
         return np.asarray(hits / len(values) / np.arange(1, longest + 1))
 
     def _expected(self, k: int) -> tuple[Floats, Floats]:
-        from lpgraph.kernels.ranks import expected_lists
-
         deepest = min(k, int((self.above + self.tied).max(initial=0)))
         return expected_lists(
             self._starts, self.above[self._best_first], self.tied[self._best_first], deepest

@@ -27,20 +27,20 @@ class Pairs(NamedTuple):
     scores: Floats
 
     @classmethod
-    def of(cls, lists: Lists) -> "Pairs":
+    def of(cls, lists: Lists) -> Pairs:
         return cls(lists.row_sources(), lists.targets, lists.scores)
 
     def lists(self) -> Lists:
         """A list of one for each pair."""
         return Lists(self.sources, np.ones(len(self.sources), np.int64), self.targets, self.scores)
 
-    def take(self, rows: Ints | Mask) -> "Pairs":
+    def take(self, rows: Ints | Mask) -> Pairs:
         return Pairs(self.sources[rows], self.targets[rows], self.scores[rows])
 
-    def plus(self, other: "Pairs") -> "Pairs":
-        return Pairs._make(map(np.append, self, other))
+    def plus(self, other: Pairs) -> Pairs:
+        return Pairs._make(map(np.append, self, other, strict=True))
 
-    def first(self, count: int, sign: int = -1) -> "Pairs":
+    def first(self, count: int, sign: int = -1) -> Pairs:
         """The `count` highest, or with `sign` 1 the lowest, in order. Ties go by key."""
         ranks = sign * comparable(self.scores)
         rows = np.arange(len(ranks))
@@ -48,7 +48,7 @@ class Pairs(NamedTuple):
             rows = np.flatnonzero(ranks <= np.partition(ranks, count - 1)[count - 1])
         return self.take(rows[np.lexsort((self.targets[rows], self.sources[rows], ranks[rows]))[:count]])
 
-    def unordered(self) -> "Pairs":
+    def unordered(self) -> Pairs:
         """Each pair once, the smaller node first."""
         low, high = np.minimum(self.sources, self.targets), np.maximum(self.sources, self.targets)
         rows = np.unique(low.astype(np.int64) << 32 | high, return_index=True)[1]

@@ -9,7 +9,6 @@ import inspect
 import math
 import numbers
 import operator
-import types
 import typing
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -69,7 +68,9 @@ class Parameter:
     names_property: bool = False
 
     @classmethod
-    def of(cls, name: str, hint: Any, default: Any = REQUIRED) -> "Parameter":
+    def of(cls, name: str, hint: Any, default: Any = REQUIRED) -> Parameter:
+        if isinstance(hint, typing.TypeAliasType):
+            return cls.of(name, hint.__value__, default)
         origin, arguments = get_origin(hint), get_args(hint)
         if origin is Literal:
             return cls(name, default, choices=arguments)
@@ -78,7 +79,7 @@ class Parameter:
         inner = cls.of(name, arguments[0], default)
         if origin is tuple:
             return replace(inner, many=True)
-        if origin in (typing.Union, types.UnionType):
+        if origin is typing.Union:
             return replace(inner, optional=True)
         for mark in arguments[1:]:
             if isinstance(mark, Range):

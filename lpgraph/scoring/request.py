@@ -54,7 +54,7 @@ class Request:
         among: Key | Iterable[Key] | None = None,
         fallback: str | Spec | None = None,
         **options: Any,
-    ) -> "Request":
+    ) -> Request:
         """Check a call's options for a network of this kind. What is no option is the method's parameter."""
         checked = {name: _OPTIONS[name].check(options.pop(name)) for name in _OPTIONS.keys() & options.keys()}
         request = cls(
@@ -104,7 +104,7 @@ class Request:
         limit = self.max_intermediate_degree
         return None if limit is None else f"common neighbours with more than {limit:,} links were skipped"
 
-    def for_fallback(self) -> "Request":
+    def for_fallback(self) -> Request:
         """The request that fills short lists. Limits on the main method's scores do not apply to it."""
         assert self.fallback is not None
         return Request(self.fallback, self.top_k, self.exclude, self.among, timeout=self.timeout)

@@ -1,7 +1,7 @@
 """A method prepared for one graph: read-only, thread-safe and picklable."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,8 +11,9 @@ from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
 from lpgraph.core.topology import Topology
 from lpgraph.scoring import blocks
 from lpgraph.scoring.lists import Lists
+lazy from lpgraph.kernels import selection
 
-Rows: TypeAlias = csr_array | Floats
+type Rows = csr_array | Floats
 """Scores with a row per source and a column per node.
 
 If sparse, the stored entries are the reach, zeros included, in any order. If dense, minus infinity
@@ -104,8 +105,6 @@ class Scorer:
 
 def best_of(sources: Ints, rows: Rows, k: int, allowed: Allowed) -> Lists:
     """Mask rows, and cut each to its best k."""
-    from lpgraph.kernels import selection
-
     if isinstance(rows, np.ndarray):
         best = selection.best_of_dense(unsigned(sources), rows, allowed, k)
     else:
@@ -115,10 +114,8 @@ def best_of(sources: Ints, rows: Rows, k: int, allowed: Allowed) -> Lists:
 
 def entries(rows: Rows, at_rows: Ints, at_columns: Ints, out_of_reach: float) -> Floats:
     """Single scores out of a block of rows."""
-    from lpgraph.kernels.selection import look_up
-
     if isinstance(rows, np.ndarray):
         scores = rows[at_rows, at_columns]
         return np.where(scores == -np.inf, out_of_reach, scores)
     at = (unsigned(at_rows), unsigned(at_columns))
-    return look_up(Csr.of(rows), rows.data, rows.shape[1], *at, float(out_of_reach))
+    return selection.look_up(Csr.of(rows), rows.data, rows.shape[1], *at, float(out_of_reach))

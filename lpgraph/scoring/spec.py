@@ -36,7 +36,7 @@ class Spec:
     """The parameters that differ from their defaults, in declared order."""
 
     @classmethod
-    def of(cls, method: "str | Spec", /, **parameters: Any) -> "Spec":
+    def of(cls, method: str | Spec, /, **parameters: Any) -> Spec:
         """From a name, a method string or a Spec. Keyword parameters replace the ones it holds."""
         if isinstance(method, Spec):
             name, given = method.name, dict(method.given)
@@ -61,7 +61,7 @@ class Spec:
         return spec
 
     @classmethod
-    def default(cls, kind: Kind, weighted: bool) -> "Spec":
+    def default(cls, kind: Kind, weighted: bool) -> Spec:
         if kind != "undirected":
             return cls("similar_node_voting")
         return cls("weighted_resource_allocation" if weighted else "resource_allocation")
@@ -170,7 +170,7 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
                     return name, dict(zip(map(str, names), values, strict=True))
     except InputError:
         raise
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, TypeError, RecursionError, MemoryError:
         pass
     examples = """katz(beta=0.01) or formula('sum(1 / kz)')"""
     raise InputError(f"cannot read the method {text!r}; write it like {examples}, each parameter once")

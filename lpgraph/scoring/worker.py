@@ -15,7 +15,7 @@ from lpgraph.core.keys import Key, Keys
 from lpgraph.core.memory import require_memory
 from lpgraph.core.topology import Topology
 from lpgraph.scoring import blocks, overall
-from lpgraph.scoring.answers import Answer, Explanation, T
+from lpgraph.scoring.answers import Answer, Explanation
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.prepare import check, prepare
 from lpgraph.scoring.request import Request
@@ -142,7 +142,7 @@ class Worker:
     def _top_k(self, request: Request) -> int:
         return min(request.top_k, max(self.graph.size, 1))
 
-    def _answer(self, value: T, request: Request) -> Answer[T]:
+    def _answer[T](self, value: T, request: Request) -> Answer[T]:
         return Answer(value, self.approximate(request))
 
     def approximate(self, request: Request) -> str | None:

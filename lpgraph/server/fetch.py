@@ -12,6 +12,8 @@ from typing import Any
 
 import platformdirs
 from filelock import FileLock
+lazy from jgo.constants import MAVEN_CENTRAL_URL
+lazy from jgo.maven import Dependency, MavenContext
 
 from lpgraph.core.errors import ServerError
 from lpgraph.core.progress import progress
@@ -43,9 +45,6 @@ def fetch(name: str, coordinates: Sequence[str]) -> Path:
 
 
 def _download(name: str, coordinates: Sequence[str], scratch: Path) -> Path:
-    from jgo.constants import MAVEN_CENTRAL_URL
-    from jgo.maven import MavenContext
-
     url = os.environ.get("LPGRAPH_MAVEN_URL", MAVEN_CENTRAL_URL).rstrip("/")
     # jgo trusts whatever it finds in its repository, half a file included, so it gets a new one.
     maven = MavenContext(repo_cache=scratch / "repository", remote_repos={"central": url}, timeout=60)
@@ -70,8 +69,6 @@ def _download(name: str, coordinates: Sequence[str], scratch: Path) -> Path:
 
 def _artifacts(maven: Any, coordinates: Sequence[str]) -> list[Any]:
     """The artifacts and what they need. One with a classifier is a bundle that needs nothing."""
-    from jgo.maven import Dependency
-
     bundles: list[Any] = []
     roots: list[Any] = []
     for coordinate in coordinates:

@@ -8,6 +8,8 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+lazy import cjdk
+
 from lpgraph.core.errors import ServerError
 from lpgraph.server.fetch import cache_folder
 
@@ -20,8 +22,6 @@ def find_java(minimum: int) -> Path:
     for java in _installed():
         if _version(java) >= minimum:
             return java
-    import cjdk
-
     logger.info("no Java %d or later is installed; using Temurin 21, which is fetched once", minimum)
     try:
         home = cjdk.java_home(jdk="temurin-jre:21", cache_dir=cache_folder() / "java", progress=False)

@@ -5,7 +5,7 @@ import random
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import neo4j
 from neo4j.exceptions import ConfigurationError, IncompleteCommit
@@ -16,7 +16,6 @@ from lpgraph.store.failures import DRIVER_ERRORS, TransientError, UnreachableErr
 Driver = neo4j.Driver
 Record = neo4j.Record
 Parameters = Mapping[str, Any] | None
-T = TypeVar("T")
 
 CONNECT_SECONDS = 5.0
 RETRY_PAUSES = (0.02, 0.1, 0.3, 1.0)
@@ -41,7 +40,7 @@ class Connection:
         self._owned = owned
 
     @classmethod
-    def open(cls, uri: str, auth: Any = None, database: str | None = None) -> "Connection":
+    def open(cls, uri: str, auth: Any = None, database: str | None = None) -> Connection:
         """A connection with a driver of its own. The server is first contacted by the first query."""
         if "@" in uri:
             raise InputError("the URI may not hold a password; use NEO4J_USERNAME and NEO4J_PASSWORD")
@@ -57,14 +56,14 @@ class Connection:
         return cls(driver, database, uri, owned=True)
 
     @classmethod
-    def borrow(cls, driver: Driver, database: str | None = None) -> "Connection":
+    def borrow(cls, driver: Driver, database: str | None = None) -> Connection:
         """A connection on the application's driver, which `close` leaves open."""
         address = getattr(driver, "initial_addresses", [getattr(driver, "address", "the driver's address")])[
             0
         ]
         return cls(driver, database, str(address), owned=False)
 
-    def on(self, database: str) -> "Connection":
+    def on(self, database: str) -> Connection:
         """The same server's other database, such as `system`."""
         return Connection(self.driver, database, self.address, owned=False)
 
@@ -85,7 +84,7 @@ class Connection:
         """A write that is safe to run twice. The server commits it, so a paused client holds no locks."""
         return self._attempt(neo4j.WRITE_ACCESS, lambda session: list(session.run(query, _plain(parameters))))
 
-    def transact(self, function: Callable[[Execute], T]) -> T:
+    def transact[T](self, function: Callable[[Execute], T]) -> T:
         """Call `function(execute)` in one write transaction, which any exception rolls back.
 
         After a transient failure it is called again, in a new transaction.
@@ -112,7 +111,7 @@ class Connection:
                 with suppress(*DRIVER_ERRORS):
                     transaction.close()
 
-    def _attempt(self, mode: str, work: Callable[[neo4j.Session], T]) -> T:
+    def _attempt[T](self, mode: str, work: Callable[[neo4j.Session], T]) -> T:
         # The driver's own retries would spend 30 s on a stopped server or a transaction that cannot fit.
         pauses = list(RETRY_PAUSES)
         while True:

@@ -48,7 +48,7 @@ class Definition:
     allow_missing: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, **given: Any) -> "Definition":
+    def of(cls, **given: Any) -> Definition:
         """Check the fields as users write them. One that is None takes its default."""
         known = [each.name for each in fields(cls)]
         for name in given.keys() - known:
@@ -63,7 +63,7 @@ class Definition:
         return definition
 
     @classmethod
-    def from_json(cls, text: str) -> "Definition":
+    def from_json(cls, text: str) -> Definition:
         return cls.of(**json.loads(text))
 
     def to_json(self) -> str:

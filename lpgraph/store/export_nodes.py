@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,8 +20,6 @@ PAGE_NODES = 100_000
 # A page of ids costs a scan of the label, so large networks take larger pages rather than more.
 MOST_PAGES = 16
 
-T = TypeVar("T")
-
 
 class RepeatedKeyError(InputError):
     """Two nodes hold one key."""
@@ -32,7 +30,7 @@ def repeated_key(key: Key, definition: Definition, side: int) -> RepeatedKeyErro
     return RepeatedKeyError(f"several nodes have {key!r} as {owner}; merge them, or choose a unique key")
 
 
-def confirming_repeats(read: Callable[[], T]) -> T:
+def confirming_repeats[T](read: Callable[[], T]) -> T:
     """A node that was deleted and made again during a read is seen twice, but only that once."""
     try:
         return read()

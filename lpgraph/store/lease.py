@@ -10,15 +10,13 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from lpgraph.core.errors import InputError, LpgraphError
 from lpgraph.store.connection import Connection, Record
 from lpgraph.store.failures import TransientError, UnreachableError
 from lpgraph.store.jobs import Job, find_job
 from lpgraph.store.queries import render
-
-T = TypeVar("T")
 
 LEASE_SECONDS = 20.0
 RENEWALS_PER_LEASE = 10
@@ -65,7 +63,7 @@ class Lease:
 
     @classmethod
     @contextmanager
-    def take(cls, connection: Connection, name: str, *, wait: bool = True) -> Iterator["Lease"]:
+    def take(cls, connection: Connection, name: str, *, wait: bool = True) -> Iterator[Lease]:
         """Hold a job's lease, and keep renewing it. `wait` outlasts a dead holder; a live one is refused."""
         lease, released = cls(connection, name), threading.Event()
         try:
@@ -99,7 +97,7 @@ class Lease:
         """Run a file of cypher/store/jobs that changes lpgraph's own state if the lease is still held."""
         self.patiently(lambda: self._change(f"store/jobs/{statement}", **parameters))
 
-    def patiently(self, work: Callable[..., T], *arguments: Any) -> T:
+    def patiently[T](self, work: Callable[..., T], *arguments: Any) -> T:
         """Call `work` until it meets no deadlock and no lost connection, or patience runs out."""
         pause, give_up_at = 0.1, math.inf
         while True:

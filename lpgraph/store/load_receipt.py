@@ -75,7 +75,7 @@ def _links(connection: Connection, definition: Definition, ids: list[int]) -> tu
 
     def page(low: int, high: int) -> list[Array]:
         (lists,) = connection.read(query, {"ids": ids[low:high]})
-        return list(map(np.array, lists, (np.int64, np.int64, float, float, bool)))
+        return list(map(np.array, lists, (np.int64, np.int64, float, float, bool), strict=True))
 
     pages = list(read_pages(page, range(len(ids)), PAGE_NODES)) or [page(0, 0)]
     sources, targets, weights, times, plain = (np.concatenate(parts) for parts in zip(*pages, strict=True))

@@ -33,7 +33,7 @@ class Rows:
     marks: Array
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Rows":
+    def of(cls, dataset: Dataset) -> Rows:
         keys, links, size = dataset.numbered()
         if not size:
             raise InputError("the data has no links and no nodes, so there is nothing to load")
@@ -44,7 +44,7 @@ class Rows:
                 and len(longest := max(side.keys, key=len, default="")) > LONGEST_KEY
             ):
                 raise InputError(f"the key {longest[:30]!r}... has over {LONGEST_KEY} characters; shorten it")
-        properties = tuple(map(_properties, sides, (dataset.nodes, dataset.target_nodes)))
+        properties = tuple(map(_properties, sides, (dataset.nodes, dataset.target_nodes), strict=False))
         of_nodes = np.concatenate(
             [node_marks(number, side.keys.tolist(), properties[number]) for number, side in enumerate(sides)]
         )

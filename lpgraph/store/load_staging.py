@@ -119,7 +119,7 @@ def _swap_some(execute: Execute, size: int) -> bool:
         if not all(moved_all(label, RETIRED) for label in retiring):
             return True
         execute(render("store/load/retired"), {"name": name})
-        if not all(map(moved_all, STAGED, Definition.from_json(definition).labels)):
+        if not all(map(moved_all, STAGED, Definition.from_json(definition).labels, strict=False)):
             return True
         execute(render("store/load/end_swap"), {"name": name})
     return False

@@ -21,7 +21,7 @@ class Migration:
     text: str
 
     @classmethod
-    def read(cls, path: Path) -> "Migration":
+    def read(cls, path: Path) -> Migration:
         # Text mode reads CRLF as LF, so the checksum does not depend on the checkout.
         return cls(int(path.stem.partition("_")[0]), path.stem, path.read_text(encoding="utf-8"))
 

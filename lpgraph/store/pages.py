@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from lpgraph.store.failures import TransactionMemoryError
-
-T = TypeVar("T")
 
 # The server fills one page while this process unpacks another.
 THREADS = 2
 
 
-def read_pages(
+def read_pages[T](
     read: Callable[[int, int], T],
     span: range,
     size: int,

@@ -27,7 +27,7 @@ class Rows(NamedTuple):
     """Negative for the fallback's rows, and 0 for those of a method that is not in use."""
 
     @classmethod
-    def of(cls, lists: Lists, nodes: Nodes, methods: Sequence[str]) -> "Rows":
+    def of(cls, lists: Lists, nodes: Nodes, methods: Sequence[str]) -> Rows:
         owners = np.repeat(np.arange(len(lists.sources), dtype=np.int64), lists.counts)
         ranks = np.where(lists.fallback_rows() & (methods[-1] != methods[0]), -1, 1) * lists.ranks()
         return cls(owners << ID_BITS | nodes.ids[lists.targets], lists.scores, ranks)

@@ -122,7 +122,7 @@ def light_server(home, release, settings=None):
 def docker_answers():
     try:
         return docker.from_env(timeout=5).ping()
-    except (docker.errors.DockerException, OSError):
+    except docker.errors.DockerException, OSError:
         return False
 
 

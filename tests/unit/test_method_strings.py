@@ -4,6 +4,7 @@ import math
 import os
 import subprocess
 import sys
+from typing import Annotated
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 import lpgraph
 from lpgraph import Formula, InputError
 from lpgraph.scoring import method as declarations
+from lpgraph.scoring.parameters import Range
 from lpgraph.scoring.spec import Spec
 from tests import worked
 
@@ -111,6 +113,18 @@ def test_a_declared_formula_is_a_method(own_methods):
 
     assert worked.undirected().score([(6, 8)], method="damped(power=1)").score[0] == pytest.approx(1 / 3)
     assert lpgraph.methods().set_index("name").engines["damped"] == "cypher, worker"
+
+
+def test_a_parameter_may_be_annotated_by_a_type_alias(own_methods):
+    type Power = Annotated[float, Range(above=0)]
+
+    @lpgraph.method()
+    def damped(power: Power | None = 0.5) -> Formula:
+        return Formula("sum(1 / kz ** power)", power=power)
+
+    assert worked.undirected().score([(6, 8)], method="damped(power=1)").score[0] == pytest.approx(1 / 3)
+    with pytest.raises(InputError, match="power must be a finite number, above 0"):
+        worked.undirected().score([(6, 8)], method="damped(power=-1)")
 
 
 def test_a_declared_scorer_needs_only_pairs(own_methods):

@@ -131,7 +131,7 @@ def read_matrix_market(source: Source, options: ReadOptions, purpose: Purpose) -
         limits.check_declared(source.name, max(rows, columns), len(content), "nodes")
         if entries > len(content):
             raise ValueError(f"it declares {entries:,} entries, and is too short for them")
-        matrix = mmread(io.BytesIO(content))
+        matrix = mmread(io.BytesIO(content), spmatrix=False)
     except (ValueError, OverflowError) as error:
         raise InputError(f"cannot read {source.name} as Matrix Market: {error}") from error
     return from_matrix(matrix, options, source.name, first_key=1)

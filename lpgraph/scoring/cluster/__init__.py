@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 from lpgraph.core.errors import InputError, import_extra
 from lpgraph.scoring import blocks
 from lpgraph.scoring.cluster.parcel import ClusterError
+lazy from lpgraph.scoring.cluster.batches import on_crew
+lazy from lpgraph.scoring.cluster.crew import Crew
 
 CONNECT_SECONDS = 5.0
 
@@ -18,7 +20,7 @@ class Client(Protocol):
     def scheduler_info(self) -> Any: ...
 
 
-Cluster: TypeAlias = str | Client
+type Cluster = str | Client
 
 
 @contextmanager
@@ -28,9 +30,6 @@ def running_on(cluster: Cluster | None) -> Iterator[None]:
         yield
         return
     distributed = import_extra("distributed", "cluster")
-    from lpgraph.scoring.cluster.batches import on_crew
-    from lpgraph.scoring.cluster.crew import Crew
-
     with ExitStack() as cleanup:
         if isinstance(cluster, str) and cluster.strip():
             client = _connect(distributed, cluster)

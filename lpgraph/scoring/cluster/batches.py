@@ -32,9 +32,7 @@ class Batch:
     tries: int = 0
 
 
-def on_crew(
-    crew: Crew, function: Callable[..., Any], blocks: Iterator[Block], count: int
-) -> Generator[Any, None, None]:
+def on_crew(crew: Crew, function: Callable[..., Any], blocks: Iterator[Block], count: int) -> Generator[Any]:
     """Batches follow the timing. They only group the blocks, so they change no result."""
     crew.load(Parcel.of(function))
     flying: deque[Batch] = deque()
@@ -97,7 +95,7 @@ def _outcome(crew: Crew, batch: Batch) -> tuple[bytes, float] | None:
         return None
     try:
         outcome: tuple[bytes, float] = batch.future.result(crews.PATIENCE_SECONDS)
-    except (CancelledError, KilledWorker, TimeoutError):
+    except CancelledError, KilledWorker, TimeoutError:
         crew.drop(batch.member)
         return None
     return outcome

@@ -66,7 +66,7 @@ class Crew:
             for member in [member for member in self.members.values() if member.function is None]:
                 try:
                     self._equip(member)
-                except (OSError, CancelledError):
+                except OSError, CancelledError:
                     self.drop(member)
             if self.members:
                 return list(self.members.values())

@@ -29,7 +29,7 @@ class Parcel(NamedTuple):
     arrays: dict[Place, Array]
 
     @classmethod
-    def of(cls, function: Callable[..., Any]) -> "Parcel":
+    def of(cls, function: Callable[..., Any]) -> Parcel:
         places, arrays = [], {}
 
         def stays_inside(buffer: pickle.PickleBuffer) -> bool:

@@ -130,7 +130,7 @@ class _RadialUnits:
     def get_params(self, deep: bool = False) -> dict[str, Any]:
         return {"k_means": self.k_means}
 
-    def fit(self, inputs: Floats, linked: Array | None = None) -> "_RadialUnits":
+    def fit(self, inputs: Floats, linked: Array | None = None) -> _RadialUnits:
         self.centres_ = self.k_means.fit(inputs).cluster_centers_
         self.width_ = np.median(scipy.spatial.distance.pdist(self.centres_)) or 1.0
         return self

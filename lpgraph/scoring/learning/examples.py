@@ -15,6 +15,7 @@ from lpgraph.scoring import blocks, splits
 from lpgraph.scoring.learning.features import Features
 from lpgraph.scoring.scorer import Scorer, entries
 from lpgraph.scoring.splits import Split
+lazy from lpgraph.kernels.nearby import new_pairs
 
 LEAST_EXAMPLES = 10
 # Holdouts by time go back no further than this share of the links.
@@ -35,10 +36,10 @@ class Examples(NamedTuple):
     """How often the pair would be drawn on average if it were no link, as a multiple of a link's chance."""
 
     @classmethod
-    def join(cls, parts: "list[Examples]") -> "Examples":
+    def join(cls, parts: list[Examples]) -> Examples:
         return cls(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
 
-    def take(self, rows: Ints) -> "Examples":
+    def take(self, rows: Ints) -> Examples:
         return Examples(self.columns.take(rows, axis=1), self.linked[rows], self.chance[rows])
 
 
@@ -142,8 +143,6 @@ class _Draw:
 
     def _candidates(self, sources: Ints) -> csr_array:
         """The guide's rows, without the pairs that are linked or belong to another source."""
-        from lpgraph.kernels.nearby import new_pairs
-
         rows, graph = self.guide.rows(sources), self.graph
         assert isinstance(rows, csr_array)
         lowest = sources + 1 if graph.kind == "undirected" else np.full(len(sources), graph.second_side)

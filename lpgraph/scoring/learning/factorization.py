@@ -18,6 +18,7 @@ from lpgraph.scoring.learning.properties import encoded
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.factors import Factors
 from lpgraph.scoring.spec import Spec
+lazy from lpgraph.kernels.factorization import SKIPPED, Settings, Weights, fit_epoch
 
 HOLDOUT = 0.2
 MOST_NODE_FEATURES = 2000
@@ -96,8 +97,6 @@ class Factorization(Scorer):
 
 class _Fit:
     def __init__(self, graph: Topology, training: Training, nodes: Floats, pair_count: int) -> None:
-        from lpgraph.kernels.factorization import Settings, Weights
-
         self.graph, self.training, self.nodes = graph, training, nodes
         self.random = np.random.default_rng(training.seed)
         self.settings = Settings(
@@ -122,8 +121,6 @@ class _Fit:
                     advance(len(links))
 
     def _descend(self, sources: Ints, targets: Ints, features: Features) -> None:
-        from lpgraph.kernels.factorization import SKIPPED, fit_epoch
-
         graph, random, shape = self.graph, self.random, (len(sources), 1 + self.training.negative_ratio)
         if graph.kind == "undirected":
             sources, targets = np.where(

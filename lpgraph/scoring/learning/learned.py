@@ -94,7 +94,7 @@ class Learned(Scorer):
     def _as_if_unlinked(self, sources: Ints, targets: Ints) -> Floats:
         return self.model.scores(self.features.of(sources, targets)) if len(sources) else np.empty(0)
 
-    def _by_fold(self, sources: Ints, targets: Ints) -> "Iterator[tuple[Learned, Mask]]":
+    def _by_fold(self, sources: Ints, targets: Ints) -> Iterator[tuple[Learned, Mask]]:
         """Scorers on networks where some of the pairs are unlinked, each with those pairs."""
         graph = self.graph
         linked = entries_at(graph.arcs, sources, targets) > 0

@@ -8,6 +8,7 @@ from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.learning.recency import recent_arcs
 from lpgraph.scoring.scorer import Scorer
+lazy from lpgraph.kernels import nearby
 
 POPULAR = 128
 # The arcs that third steps may follow: from all sources together, and at least from each.
@@ -41,11 +42,9 @@ class Nearby(Scorer):
         self.budget = max(ALL_THIRD_STEPS // max(graph.size, 1), LEAST_THIRD_STEPS)
 
     def rows(self, sources: Ints) -> csr_array:
-        from lpgraph.kernels.nearby import rows
-
         links, onward = Csr.of(quantities.neighbours(self.graph)), Csr.of(self.graph.arcs)
         most = int(self.work(sources).sum())
-        parts = rows(links, onward, self.prior, self.popular, self.budget, unsigned(sources), most)
+        parts = nearby.rows(links, onward, self.prior, self.popular, self.budget, unsigned(sources), most)
         return csr_array(parts, shape=(len(sources), self.graph.size))
 
     def work(self, sources: Ints) -> Floats:

@@ -12,6 +12,7 @@ import scipy
 from lpgraph.core.arrays import Array, Floats
 from lpgraph.scoring.learning.examples import Examples
 from lpgraph.scoring.learning.learned import Model
+lazy from lpgraph.kernels.perceptron import Layers, forward
 
 # Holdouts of a small network repeat the same few pairs, its missing links among the unlinked ones. So the
 # fewer links there are than this, the more the model is held to the features that are trusted anywhere.
@@ -29,8 +30,6 @@ DECAY = 0.3
 
 class Perceptron(Model):
     def __init__(self, examples: Examples, *, links: int, trusted: Sequence[int], seed: int) -> None:
-        from lpgraph.kernels.perceptron import Layers
-
         random = np.random.default_rng(seed)
         columns, linked, chance = examples.take(random.permutation(len(examples.linked)))
         sample = np.abs(columns[:, :NEWTON_ROWS])
@@ -48,8 +47,6 @@ class Perceptron(Model):
         self.layers = Layers(np.vstack([linear, inner.T]), np.append(np.float32(1), outer / (1 + doubt)))
 
     def log_odds(self, columns: Array) -> Floats:
-        from lpgraph.kernels.perceptron import forward
-
         return forward(self.layers, self._inputs(columns))
 
     def _inputs(self, columns: Array) -> Array:

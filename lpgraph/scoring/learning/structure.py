@@ -16,6 +16,7 @@ from lpgraph.scoring.learning.features import Features, OfNodes, Part, entries_a
 from lpgraph.scoring.learning.recency import ages, recent_arcs
 from lpgraph.scoring.prepare import prepare
 from lpgraph.scoring.spec import Spec
+lazy from lpgraph.kernels.pair_features import CHANNELS, Steps, leading_products, path_sums, shortest_paths
 
 # The places of the two- and three-step paths by degree, which predict well on almost any network.
 TRUSTED = (2, 10)
@@ -53,8 +54,6 @@ class Paths(Part):
     """Sums over the paths of two and of three steps. With `overlaps`, also as shares of the ends' degrees."""
 
     def __init__(self, graph: Topology, channels: Sequence[Channel], overlaps: bool = False) -> None:
-        from lpgraph.kernels.pair_features import CHANNELS, Steps
-
         links = quantities.neighbours(graph)
         factors = np.zeros((3, links.nnz, CHANNELS), np.float32)
         for number, (_, inner, (first, second, third)) in enumerate(channels):
@@ -66,8 +65,6 @@ class Paths(Part):
         self.names += ["jaccard", "hub_promoted", "hub_depressed", "3-step density"] * overlaps
 
     def fill(self, sources: Ints, targets: Ints, out: Array) -> None:
-        from lpgraph.kernels.pair_features import CHANNELS, path_sums
-
         path_sums(self.links, self.steps, unsigned(sources), unsigned(targets), out)
         if len(out) > 2 * CHANNELS:
             kx, ky, c = self.degrees[sources].clip(1), self.degrees[targets].clip(1), out[0]
@@ -195,8 +192,6 @@ class Distance(Part):
         self.links = Csr.of(quantities.neighbours(graph))
 
     def fill(self, sources: Ints, targets: Ints, out: Array) -> None:
-        from lpgraph.kernels.pair_features import shortest_paths
-
         shortest_paths(self.links, unsigned(sources), unsigned(targets), out)
 
     def work(self, sources: Ints, targets: Ints) -> Floats:
@@ -230,8 +225,6 @@ class LowRank(Part):
         self.names = [*(f"{label} {rank}" for rank in RANKS), f"{label} cosine"]
 
     def fill(self, sources: Ints, targets: Ints, out: Array) -> None:
-        from lpgraph.kernels.pair_features import leading_products
-
         leading_products(self.left, self.right, self.cuts, unsigned(sources), unsigned(targets), out)
         out[-1] = out[-2] * (self.lengths[0][sources] * self.lengths[1][targets])
 

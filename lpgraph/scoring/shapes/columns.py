@@ -1,7 +1,6 @@
 """Scores that take passes over the whole graph, made for a few sources at a time."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,9 +13,8 @@ from lpgraph.scoring import blocks
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer, best_of, entries
 from lpgraph.scoring.shapes.parallel import share
-
-if TYPE_CHECKING:
-    from lpgraph.kernels.iteration import Sparse
+lazy from lpgraph.kernels.iteration import Sparse, multiply, scaled, sum_squares, to_rows
+lazy from lpgraph.kernels.lanes import WIDTH
 
 # Up to this many sources are quicker one by one than in a block with idle lanes.
 FEW_SOURCES = 3
@@ -43,8 +41,6 @@ class Columns(Scorer):
     way_out = "use a method of bounded reach, such as superposed_random_walk"
 
     def __init__(self, graph: Topology, ends: tuple[Floats, Floats] | None = None) -> None:
-        from lpgraph.kernels.lanes import WIDTH
-
         super().__init__(graph)
         self.ends = ends or (np.full(graph.size, 0.5), np.ones(graph.size))
         chunk = WIDTH * max(graph.size, 1)
@@ -61,8 +57,6 @@ class Columns(Scorer):
         return rows
 
     def to_rows(self, block: Floats, sources: Ints, out: Floats | None = None) -> Floats:
-        from lpgraph.kernels.iteration import to_rows
-
         out = np.empty((len(sources), self.graph.size)) if out is None else out
         to_rows(by_lane(block), unsigned(sources), self.unit, self.ends[0], self.ends[1], out)
         return out
@@ -95,8 +89,6 @@ class Columns(Scorer):
         return np.asarray(1 + self.work(sources) * changes)
 
     def _require_room(self, count: int) -> None:
-        from lpgraph.kernels.lanes import WIDTH
-
         memory = 8.0 * self.vectors * self.graph.size * min(count, WIDTH * blocks.thread_count())
         require_memory(memory, f"scoring {count:,} sources", f"lower LPGRAPH_THREADS, or {self.way_out}")
         seconds = count * self.passes * pass_seconds(self.graph)
@@ -110,8 +102,6 @@ def pass_seconds(graph: Topology) -> float:
 
 def chunks(count: int) -> Iterator[slice]:
     """The sources that share a block. There is always at least one."""
-    from lpgraph.kernels.lanes import WIDTH
-
     start = 0
     while start < max(count, 1):
         width = WIDTH if count - start > FEW_SOURCES else 1
@@ -121,8 +111,6 @@ def chunks(count: int) -> Iterator[slice]:
 
 def new_block(size: int, lanes: int) -> Floats:
     """Zeros for this many sources, with rows that start on a cache line."""
-    from lpgraph.kernels.lanes import WIDTH
-
     if lanes <= 1:
         return np.zeros(size)
     memory = np.zeros(size * WIDTH + 8)
@@ -142,18 +130,14 @@ def indicators(size: int, sources: Ints, value: float = 1.0) -> Floats:
     return block
 
 
-def sparse(matrix: csr_array, by_row: Floats | float = 1.0, by_column: Floats | float = 1.0) -> "Sparse":
+def sparse(matrix: csr_array, by_row: Floats | float = 1.0, by_column: Floats | float = 1.0) -> Sparse:
     """A matrix or a pattern as the kernels take it, with its rows and columns scaled."""
-    from lpgraph.kernels.iteration import Sparse, scaled
-
     values, ones = np.empty(0) if matrix.dtype == bool else matrix.data, np.ones(matrix.shape[0])
     return Sparse(*Csr.of(matrix), scaled(*Csr.of(matrix), values, by_row * ones, by_column * ones))
 
 
-def times(matrix: "Sparse", block: Floats, out: Floats | None = None) -> Floats:
+def times(matrix: Sparse, block: Floats, out: Floats | None = None) -> Floats:
     """The product. For a lone source on a large graph, the threads share its rows."""
-    from lpgraph.kernels.iteration import multiply
-
     indptr, indices, values = matrix
     product = new_block(len(block), by_lane(block).shape[1]) if out is None else out
     if block.ndim == 2 or len(indices) < 2 * ARCS_PER_PART:
@@ -171,14 +155,12 @@ def times(matrix: "Sparse", block: Floats, out: Floats | None = None) -> Floats:
 
 
 def sums_of_squares(block: Floats) -> Floats:
-    from lpgraph.kernels.iteration import sum_squares
-
     sums = new_block(1, by_lane(block).shape[1])
     sum_squares(block, sums)
     return sums.ravel()
 
 
-def arrivals(matrix: "Sparse", before: Floats, source: int, target: int, score: float) -> Evidence:
+def arrivals(matrix: Sparse, before: Floats, source: int, target: int, score: float) -> Evidence:
     """A score shared among the terms of the target's row of `matrix` times `before`.
 
     What comes straight from the source, or stays at the target, is left to the remainder.

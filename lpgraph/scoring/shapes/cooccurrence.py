@@ -7,30 +7,25 @@ from lpgraph.core import quantities
 from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.scorer import Evidence, Scorer
+lazy from lpgraph.kernels.cooccurrence import Events, choose, scores
 
 
 class Cooccurrence(Scorer):
     """Events are the shared nodes of a `through` network, and otherwise the links."""
 
     def __init__(self, graph: Topology, max_length: int, size: int) -> None:
-        from lpgraph.kernels.cooccurrence import Events
-
         super().__init__(graph)
         events = _links_as_events(graph) if graph.events is None else graph.events
         links = Csr.of(quantities.neighbours(graph))
         self.events = Events(links, Csr.of(events.T.tocsr()), events.shape[0], max_length, size)
 
     def pairs(self, sources: Ints, targets: Ints) -> Floats:
-        from lpgraph.kernels.cooccurrence import scores
-
         return scores(self.events, unsigned(sources), unsigned(targets))
 
     def pair_work(self, sources: Ints, targets: Ints) -> Floats:
         return np.full(len(sources), 32.0 * 2**self.events.size)
 
     def explain(self, source: int, target: int) -> Evidence:
-        from lpgraph.kernels.cooccurrence import choose
-
         central = np.empty(self.events.size + self.events.max_length, np.int64)
         ends = unsigned(np.array([source, target]))
         count = choose(self.events, ends[0], ends[1], central, np.zeros(self.graph.size + 1, np.uint8))

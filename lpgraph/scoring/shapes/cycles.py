@@ -4,6 +4,9 @@ from itertools import combinations, compress, product
 
 import numpy as np
 from scipy.sparse import csr_array
+lazy import networkx as nx
+lazy from scipy.optimize import brentq
+lazy from scipy.special import expit
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
@@ -13,6 +16,7 @@ from lpgraph.scoring.formula import Formula
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.neighbourhood import Neighbourhood
 from lpgraph.scoring.shapes.series import Series
+lazy from lpgraph.kernels.long_paths import four_step_paths
 
 LEAST_CHANCE = 1e-9
 MOST_LOG_ODDS = 100.0
@@ -20,8 +24,6 @@ MOST_LOG_ODDS = 100.0
 
 class FourSteps(Scorer):
     def rows(self, sources: Ints) -> csr_array:
-        from lpgraph.kernels.long_paths import four_step_paths
-
         return csr_array(four_step_paths(Csr.of(quantities.neighbours(self.graph)), unsigned(sources)))
 
     def work(self, sources: Ints) -> Floats:
@@ -90,10 +92,6 @@ def _fit(length: int, closure: dict[int, float], shorter: list[float]) -> float:
 
     It averages over the chords that such a path may have, each as likely as its span is closed.
     """
-    import networkx as nx
-    from scipy.optimize import brentq
-    from scipy.special import expit
-
     chords = [(a, b) for a, b in combinations(range(length + 1), 2) if 2 <= b - a < length]
     chances, counts = [], []
     for present in product((False, True), repeat=len(chords)):

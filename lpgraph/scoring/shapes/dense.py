@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
+lazy from scipy.linalg.lapack import dtrtri
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Floats, Ints
@@ -33,8 +34,6 @@ def invert(matrix: Floats) -> None:
     Unlike one call to LAPACK it shows progress, stops on Ctrl-C, and gives the same bits on any number of
     threads. It raises `LinAlgError` if rounding leaves the matrix singular.
     """
-    from scipy.linalg.lapack import dtrtri
-
     spans = tiles(len(matrix))
 
     def sweep(column: Floats, half: Floats, root: Floats, number: int) -> None:

@@ -10,6 +10,8 @@ from lpgraph.scoring.formula import Formula
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.neighbourhood import Neighbourhood
+lazy from lpgraph.kernels import distances
+lazy from lpgraph.kernels.distances import Closeness
 
 
 class Distance(Scorer):
@@ -18,8 +20,6 @@ class Distance(Scorer):
     def __init__(
         self, graph: Topology, by_distance: Floats, *, per_common: float = 0.0, out_of_reach: float = 0.0
     ) -> None:
-        from lpgraph.kernels.distances import Closeness
-
         super().__init__(graph)
         self.links, self.out_of_reach = quantities.neighbours(graph), out_of_reach
         self.closeness = Closeness(Csr.of(self.links), np.append(out_of_reach, by_distance), per_common)
@@ -27,16 +27,12 @@ class Distance(Scorer):
         self.block_work = max(2**22, 4 * graph.size)
 
     def rows(self, sources: Ints) -> Floats:
-        from lpgraph.kernels.distances import fill_rows
-
         rows = np.full((len(sources), self.graph.size), -np.inf)
-        fill_rows(self.closeness, unsigned(sources), Allowed(self.closeness.links), rows)
+        distances.fill_rows(self.closeness, unsigned(sources), Allowed(self.closeness.links), rows)
         return rows
 
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
-        from lpgraph.kernels.distances import top
-
-        return Lists.from_kernel(sources, top(self.closeness, unsigned(sources), allowed, k))
+        return Lists.from_kernel(sources, distances.top(self.closeness, unsigned(sources), allowed, k))
 
     def top_work(self, sources: Ints) -> Floats:
         # A narrow filter makes a search cover the whole graph, and even then a block must be short.
@@ -62,7 +58,5 @@ class Distance(Scorer):
         return Evidence(via.tolist(), np.full(len(via), share))
 
     def _distances(self, sources: Ints, targets: Ints) -> Ints:
-        from lpgraph.kernels.distances import distances
-
         most = len(self.closeness.by_distance) - 1
-        return distances(self.closeness.links, unsigned(sources), unsigned(targets), most)
+        return distances.distances(self.closeness.links, unsigned(sources), unsigned(targets), most)

@@ -9,6 +9,7 @@ from lpgraph.core.topology import Topology
 from lpgraph.scoring.blocks import require_scoring_time
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.series import Series
+lazy from lpgraph.kernels import hebb
 
 SECONDS_PER_WORK = 1e-7
 STEPS_PER_WORK = 32
@@ -28,11 +29,9 @@ class Hebb(Scorer):
         return rows
 
     def pairs(self, sources: Ints, targets: Ints, by_last: Floats | None = None) -> Floats:
-        from lpgraph.kernels.hebb import pairs
-
         links = Csr.of(quantities.neighbours(self.graph))
         by_last = np.empty(self.graph.size) if by_last is None else by_last
-        return pairs(links, self.reward, unsigned(sources), unsigned(targets), by_last)
+        return hebb.pairs(links, self.reward, unsigned(sources), unsigned(targets), by_last)
 
     def work(self, sources: Ints) -> Floats:
         degrees = np.diff(self.reach.walks.links.indptr).astype(float)

@@ -9,6 +9,7 @@ from lpgraph.core.topology import Topology
 from lpgraph.scoring.formula import Formula
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.neighbourhood import Neighbourhood
+lazy from lpgraph.kernels.information import link_information, mean_among_neighbours
 
 
 class MutualInformation(Scorer):
@@ -17,8 +18,6 @@ class MutualInformation(Scorer):
     out_of_reach = -np.inf
 
     def __init__(self, graph: Topology) -> None:
-        from lpgraph.kernels.information import link_information, mean_among_neighbours
-
         super().__init__(graph)
         degrees, self.classes = np.unique(quantities.degrees(graph), return_inverse=True)
         self.prior = link_information(degrees, quantities.link_count(graph))

@@ -24,6 +24,7 @@ from lpgraph.scoring.shapes.dense import inverse_seconds, invert, tiles
 from lpgraph.scoring.shapes.factors import Factors
 from lpgraph.scoring.shapes.parallel import each
 from lpgraph.scoring.shapes.solve import TOLERANCE, Solver
+lazy from lpgraph.kernels.lanes import WIDTH
 
 Measure = Literal["cosine", "conductance"]
 
@@ -202,8 +203,6 @@ class Sketched(Laplacian):
     approximate = f"the Laplacian's inverse was sketched in {DIMENSIONS} random dimensions"
 
     def __init__(self, graph: Topology, measure: Measure, weighted: bool) -> None:
-        from lpgraph.kernels.lanes import WIDTH
-
         super().__init__(graph, measure, weighted)
         self.split = self.scale**2
         self.offsets = self.split / self.sizes[self.components]

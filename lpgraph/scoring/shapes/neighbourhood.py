@@ -1,7 +1,6 @@
 """The scorer behind every `Formula`."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,9 +13,16 @@ from lpgraph.scoring.formula import Call, Expression, Formula, nodes_of, parts, 
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.programs import Compiler, evaluate
-
-if TYPE_CHECKING:
-    from lpgraph.kernels.common_neighbours import Paths
+lazy from lpgraph.kernels import neighbourhood
+lazy from lpgraph.kernels.common_neighbours import (
+    Paths,
+    add_by_pair,
+    inner_links_between,
+    inner_links_from,
+    paths_between,
+    paths_from,
+)
+lazy from lpgraph.kernels.program import zero_unless_finite
 
 # The fused kernel stores no paths, so its blocks can hold this many times more of them.
 FUSED_GAIN = 32
@@ -59,24 +65,23 @@ class Neighbourhood(Scorer):
         return self.work(sources) / (FUSED_GAIN if self.products else 1)
 
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
-        from lpgraph.kernels.neighbourhood import top, top_sum
-
         if self.products is None:
             return super().top(sources, k, allowed)
         if self.one_sum:
-            best = top_sum(self.links, self.limit, self.products, unsigned(sources), allowed, k)
+            best = neighbourhood.top_sum(self.links, self.limit, self.products, unsigned(sources), allowed, k)
         else:
-            best = top(self.links, self.limit, self.products, self.final, unsigned(sources), allowed, k)
+            best = neighbourhood.top(
+                self.links, self.limit, self.products, self.final, unsigned(sources), allowed, k
+            )
         return Lists.from_kernel(sources, best)
 
     def rows(self, sources: Ints) -> csr_array:
-        from lpgraph.kernels.common_neighbours import inner_links_from, paths_from
-        from lpgraph.kernels.neighbourhood import rows
-
         starts, most = unsigned(sources), int(self.work(sources).sum())
         shape = (len(sources), self.graph.size)
         if self.products and len(self.products) == 1:  # with more, sums would differ from `pairs` in order
-            return csr_array(rows(self.links, self.limit, self.products, self.final, starts, most), shape)
+            return csr_array(
+                neighbourhood.rows(self.links, self.limit, self.products, self.final, starts, most), shape
+            )
         reach, paths = paths_from(self.links, self.limit, starts, most)
         xs = np.repeat(starts, np.diff(reach.indptr))
         terms = self._terms(xs, reach.indices, paths, inner_links_from, self.limit, starts)
@@ -103,15 +108,13 @@ class Neighbourhood(Scorer):
         score = self._scores(xs, ys, paths, terms)[0]
         return Evidence(self.links.indices[paths.first].tolist(), score * shares / shares.sum())
 
-    def _between(self, xs: Array, ys: Array) -> "tuple[Paths, list[Floats]]":
-        from lpgraph.kernels.common_neighbours import inner_links_between, paths_between
-
+    def _between(self, xs: Array, ys: Array) -> tuple[Paths, list[Floats]]:
         reverse = Csr.of(quantities.incoming(self.graph)) if self.formula.directed else self.links
         paths = paths_between(self.links, reverse, self.limit, xs, ys)
         return paths, self._terms(xs, ys, paths, inner_links_between, paths.pair, paths.first)
 
     def _terms(
-        self, xs: Array, ys: Array, paths: "Paths", count_inner: Callable[..., None], *arguments: object
+        self, xs: Array, ys: Array, paths: Paths, count_inner: Callable[..., None], *arguments: object
     ) -> list[Floats]:
         """Each sum's term on each path. `count_inner` is the kernel for gz and hz that suits the paths."""
         inner = np.zeros((len(self.inner), len(paths.pair)))
@@ -128,10 +131,7 @@ class Neighbourhood(Scorer):
             for number, term in enumerate(self.terms)
         ]
 
-    def _scores(self, xs: Array, ys: Array, paths: "Paths", terms: list[Floats]) -> Floats:
-        from lpgraph.kernels.common_neighbours import add_by_pair
-        from lpgraph.kernels.program import zero_unless_finite
-
+    def _scores(self, xs: Array, ys: Array, paths: Paths, terms: list[Floats]) -> Floats:
         sums = np.zeros((len(terms), len(xs)))
         for values, out in zip(terms, sums, strict=True):
             add_by_pair(paths.pair, values, out)

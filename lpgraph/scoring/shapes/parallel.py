@@ -4,17 +4,14 @@ import functools
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from types import SimpleNamespace
-from typing import TypeVar
 
 import numpy as np
 
 from lpgraph.core.arrays import Ints
 from lpgraph.scoring import blocks
 
-T = TypeVar("T")
 
-
-def each(task: Callable[[int], T], count: int, description: str = "Working") -> Iterator[T]:
+def each[T](task: Callable[[int], T], count: int, description: str = "Working") -> Iterator[T]:
     """Yield `task(0)`, `task(1)` and so on. They run in this process, so they may change its arrays."""
 
     def some(_: object, numbers: Ints) -> list[T]:

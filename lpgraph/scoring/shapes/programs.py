@@ -1,7 +1,6 @@
 """A formula's expressions as programs for the kernel, and its sums as products of one factor per step."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,10 +9,9 @@ from lpgraph.core import quantities
 from lpgraph.core.arrays import Array, Floats, unsigned
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.formula import Call, Expression, Formula, nodes_of
-
-if TYPE_CHECKING:
-    from lpgraph.kernels.neighbourhood import Product
-    from lpgraph.kernels.program import Program
+lazy from lpgraph.kernels import program
+lazy from lpgraph.kernels.neighbourhood import Product
+lazy from lpgraph.kernels.program import Program, apply, new_stack
 
 PLACES = ("x", "y", "z", "xz", "zy")
 NOWHERE = np.zeros(1, np.uint32)
@@ -28,13 +26,11 @@ class Compiler:
         self.graph, self.formula, self.given = graph, formula, dict(given)
         self.links: csr_array = quantities.neighbours(graph, formula.directed)
 
-    def program(self, expression: Expression, columns: list[Expression], tabled: bool = False) -> "Program":
+    def program(self, expression: Expression, columns: list[Expression], tabled: bool = False) -> Program:
         """`columns` are the expressions whose values the caller supplies, in that order.
 
         If `tabled`, a part that depends on one node is computed beforehand, once for each node.
         """
-        from lpgraph.kernels import program
-
         steps: list[tuple[int, int, int]] = []
         numbers: list[float] = []
         tables: dict[Expression, int] = {}
@@ -62,10 +58,8 @@ class Compiler:
         arcs = self._table("w") if any(step[0] == program.ARC for step in steps) else np.empty(0)
         return program.Program(np.array(steps), np.array(numbers, dtype=float), nodes, arcs)
 
-    def products(self) -> "tuple[Product, ...] | None":
+    def products(self) -> tuple[Product, ...] | None:
         """The formula's sums in the form that the fused kernel takes, if they have it."""
-        from lpgraph.kernels.neighbourhood import Product
-
         products = []
         for number, term in enumerate(self.formula.terms or [1.0]):
             factored = _factor(term)
@@ -122,10 +116,8 @@ class Compiler:
         return np.where(codes < 0, np.nan, codes)
 
 
-def evaluate(program: "Program", count: int, columns: Floats = NO_COLUMNS, **places: Array) -> Floats:
+def evaluate(program: Program, count: int, columns: Floats = NO_COLUMNS, **places: Array) -> Floats:
     """A program's value for `count` rows, whose nodes and arcs are given by the names in `PLACES`."""
-    from lpgraph.kernels.program import apply, new_stack
-
     out = np.empty(count)
     apply(
         program, tuple(places.get(name, NOWHERE) for name in PLACES), columns, count, new_stack(program), out

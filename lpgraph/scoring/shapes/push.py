@@ -10,6 +10,8 @@ from lpgraph.core.topology import Topology
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer
 from lpgraph.scoring.shapes.columns import arrivals, sparse
+lazy from lpgraph.kernels import push
+lazy from lpgraph.kernels.push import Pushes
 
 BUDGET = 750
 GATHERING = 32
@@ -31,8 +33,6 @@ class Push(Scorer):
         budget: int = BUDGET,
         gathering: int = GATHERING,
     ) -> None:
-        from lpgraph.kernels.push import Pushes
-
         super().__init__(graph)
         self.links, self.inner, self.ends = links, inner, ends
         urgency = np.sqrt(inner * quantities.inverse(quantities.row_sizes(links).astype(float)))
@@ -60,14 +60,10 @@ class Push(Scorer):
         return (quantities.two_step_paths(self.graph, False)[sources] + self.pushes.budget) / FUSED_GAIN
 
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
-        from lpgraph.kernels.push import top
-
-        return Lists.from_kernel(sources, top(self.pushes, unsigned(sources), allowed, k))
+        return Lists.from_kernel(sources, push.top(self.pushes, unsigned(sources), allowed, k))
 
     def rows(self, sources: Ints) -> csr_array:
-        from lpgraph.kernels.push import rows
-
-        parts = rows(self.pushes, unsigned(sources), int(self.work(sources).sum()))
+        parts = push.rows(self.pushes, unsigned(sources), int(self.work(sources).sum()))
         return csr_array(parts, shape=(len(sources), self.graph.size))
 
     def explain(self, source: int, target: int) -> Evidence:

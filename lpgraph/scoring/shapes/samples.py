@@ -6,6 +6,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
+lazy import networkx as nx
+lazy from scipy.special import gammaln
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Array, Csr, Floats, Ints, unsigned
@@ -13,6 +15,9 @@ from lpgraph.core.progress import progress
 from lpgraph.core.topology import Topology, memoised
 from lpgraph.scoring.scorer import Scorer
 from lpgraph.scoring.shapes.parallel import each
+lazy from lpgraph.kernels import dendrograms, partitions
+lazy from lpgraph.kernels.dendrograms import NONE, Dendrogram
+lazy from lpgraph.kernels.partitions import Partition
 
 # Chains run about this many proposals between two looks at Ctrl-C.
 ROUND_STEPS = 200_000
@@ -79,8 +84,6 @@ class Samples(Scorer):
 
 class Dendrograms:
     def __init__(self, graph: Topology, random: np.random.Generator) -> None:
-        from lpgraph.kernels.dendrograms import NONE, Dendrogram, join
-
         ends, nodes = np.column_stack(quantities.undirected_links(graph)).astype(np.int64), 2 * graph.size - 1
         self.random = random
         self.tree = Dendrogram(
@@ -93,32 +96,24 @@ class Dendrograms:
             next_link=np.full(len(ends), NONE),
             link_counts=np.zeros(nodes, np.int64),
         )
-        join(self.tree, random)
+        dendrograms.join(self.tree, random)
 
     def advance(self, steps: int) -> None:
-        from lpgraph.kernels.dendrograms import advance
-
-        advance(self.tree, steps, self.random)
+        dendrograms.advance(self.tree, steps, self.random)
 
     def state(self) -> State:
-        from lpgraph.kernels.dendrograms import flatten
-
-        return flatten(self.tree)
+        return dendrograms.flatten(self.tree)
 
     @staticmethod
     def total(states: Sequence[State], sources: Array, size: int) -> Floats:
-        from lpgraph.kernels.dendrograms import add_rows
-
         rows = np.zeros((len(sources), size))
         for places, sizes, densities in states:
-            add_rows(places, sizes, densities, sources, rows)
+            dendrograms.add_rows(places, sizes, densities, sources, rows)
         return rows
 
 
 class Partitions:
     def __init__(self, graph: Topology, random: np.random.Generator) -> None:
-        from lpgraph.kernels.partitions import Partition
-
         links, slots = quantities.neighbours(graph), min(graph.size, MOST_GROUPS)
         group = _communities(links, random)
         between = np.zeros((slots, slots), np.int64)
@@ -130,9 +125,7 @@ class Partitions:
         )
 
     def advance(self, steps: int) -> None:
-        from lpgraph.kernels.partitions import advance
-
-        advance(self.partition, steps, self.random)
+        partitions.advance(self.partition, steps, self.random)
 
     def state(self) -> State:
         _, group, sizes, between, _ = self.partition
@@ -143,25 +136,19 @@ class Partitions:
 
     @staticmethod
     def total(states: Sequence[State], sources: Array, size: int) -> Floats:
-        from lpgraph.kernels.partitions import add_columns
-
         columns = np.zeros((size, len(sources)))
         for group, chances in states:
-            add_columns(group, chances, sources, columns)
+            partitions.add_columns(group, chances, sources, columns)
         return np.ascontiguousarray(columns.T)
 
 
 @memoised
 def _log_factorials(graph: Topology) -> Floats:
-    from scipy.special import gammaln
-
     return np.asarray(gammaln(np.arange(min(graph.size**2 + 2, LONGEST_TABLE)) + 1.0))
 
 
 def _communities(links: csr_array, random: np.random.Generator) -> Array:
     """Louvain's communities, the largest first. The many small ones of a fragmented graph share a group."""
-    import networkx as nx
-
     found = nx.community.louvain_communities(
         nx.from_scipy_sparse_array(links.astype(int)), seed=int(random.integers(2**31))
     )

@@ -12,6 +12,8 @@ from lpgraph.core.errors import InputError
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer
+lazy from lpgraph.kernels import walks
+lazy from lpgraph.kernels.walks import Walks
 
 # With more paths than this, an explanation groups them by the target's neighbours.
 MOST_PATHS = 100
@@ -37,8 +39,6 @@ class Series(Scorer):
         paths: bool = False,
         outward: bool = False,
     ) -> None:
-        from lpgraph.kernels.walks import Walks
-
         super().__init__(graph)
         self.directed, self.paths = directed and graph.kind != "undirected", paths
         # A follower is a candidate, and the kernels for whole rows would count the walks through it.
@@ -68,16 +68,12 @@ class Series(Scorer):
         return np.asarray(2 + once * (np.diff(sources, prepend=-1) != 0))
 
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
-        from lpgraph.kernels.walks import top
-
         if self.mends_rows:
             return super().top(sources, k, allowed)
-        return Lists.from_kernel(sources, top(self.walks, unsigned(sources), allowed, k))
+        return Lists.from_kernel(sources, walks.top(self.walks, unsigned(sources), allowed, k))
 
     def rows(self, sources: Ints) -> csr_array:
-        from lpgraph.kernels.walks import rows
-
-        parts = rows(self.walks, unsigned(sources), int(self.work(sources).sum()))
+        parts = walks.rows(self.walks, unsigned(sources), int(self.work(sources).sum()))
         found = csr_array(parts, shape=(len(sources), self.graph.size))
         if not self.mends_rows:
             return found
@@ -87,11 +83,9 @@ class Series(Scorer):
         return found + linked
 
     def pairs(self, sources: Ints, targets: Ints) -> Floats:
-        from lpgraph.kernels.walks import pairs
-
         back = Csr.of(quantities.incoming(self.graph)) if self.directed else self.walks.links
         weights = self._arcs().T.tocsr().data if self.directed and self.weighted else self.walks.weights
-        return pairs(self.walks, back, weights, self.paths, unsigned(sources), unsigned(targets))
+        return walks.pairs(self.walks, back, weights, self.paths, unsigned(sources), unsigned(targets))
 
     def explain(self, source: int, target: int) -> Evidence:
         if self.longest > 3 or self.walks.outward:
@@ -115,10 +109,8 @@ class Series(Scorer):
         )
 
     def _by_neighbour(self, source: int, target: int) -> Evidence:
-        from lpgraph.kernels.walks import find_senders, new_senders
-
-        senders, accumulator = new_senders(self.graph.size)
-        count = find_senders(self.walks, np.uint32(source), senders, accumulator)  # type: ignore[arg-type]
+        senders, accumulator = walks.new_senders(self.graph.size)
+        count = walks.find_senders(self.walks, np.uint32(source), senders, accumulator)  # type: ignore[arg-type]
         nodes = senders.nodes[:count].view(np.int32)
         sent = senders.amounts[:count] * self._arcs()[:, [target]].toarray().ravel()[nodes]
         shown = (sent > 0) & (nodes != source)

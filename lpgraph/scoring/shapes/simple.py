@@ -9,6 +9,7 @@ from lpgraph.core.quantities import row_sizes
 from lpgraph.core.topology import Topology
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Scorer
+lazy from lpgraph.kernels.selection import best_in_order
 
 
 class Matrix(Scorer):
@@ -41,8 +42,6 @@ class ByTarget(Scorer):
         return self.scores[targets]
 
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
-        from lpgraph.kernels.selection import best_in_order
-
         order, groups = self.order, np.zeros(self.graph.size, np.int32)
         if len(allowed.target_group):
             order = order[allowed.target_group.take(order) >= 0]

@@ -5,7 +5,6 @@ is far below the smallest score that was asked for, however small that is.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -28,9 +27,7 @@ from lpgraph.scoring.shapes.columns import (
     sums_of_squares,
     times,
 )
-
-if TYPE_CHECKING:
-    from lpgraph.kernels.iteration import Sparse
+lazy from lpgraph.kernels.iteration import GOAL, RESIDUAL, Sparse, descend
 
 TOLERANCE = 1e-11
 # A list's bound allows for its least favourable target, and overstates the error a hundredfold.
@@ -44,9 +41,7 @@ SMALLEST_GOAL = 1e-150
 class Solver:
     """(I - N) u = b for a block, where N is `matrix`, times `first` if that is given. It uses b's memory."""
 
-    def __init__(self, matrix: "Sparse", block: Floats, first: "Sparse | None" = None) -> None:
-        from lpgraph.kernels.iteration import GOAL, RESIDUAL
-
+    def __init__(self, matrix: Sparse, block: Floats, first: Sparse | None = None) -> None:
         size, width = by_lane(block).shape
         self.solution, self.direction, self.image = (new_block(size, width) for _ in range(3))
         self.residual, self.direction[:] = block, block
@@ -62,8 +57,6 @@ class Solver:
 
     def reach(self, goals: Floats) -> None:
         """Go on until the residuals are this small."""
-        from lpgraph.kernels.iteration import descend
-
         self.goals[:] = goals**2
         unfinished = (self.squares > self.goals).any()
         while unfinished and self.steps < MOST_STEPS:
@@ -91,9 +84,9 @@ class Solve(Columns):
     """Entries of (I - N)^-1, for a symmetric N whose eigenvalues are below 1."""
 
     unit = 1 / HEADROOM
-    first: "Sparse | None" = None
+    first: Sparse | None = None
 
-    def __init__(self, graph: Topology, matrix: "Sparse", ends: tuple[Floats, Floats] | None = None) -> None:
+    def __init__(self, graph: Topology, matrix: Sparse, ends: tuple[Floats, Floats] | None = None) -> None:
         super().__init__(graph, ends)
         self.matrix = matrix
         self.largest_ends = [end.max(initial=0) for end in self.ends]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import eye_array
@@ -24,15 +23,14 @@ from lpgraph.scoring.shapes.columns import (
     sums_of_squares,
     times,
 )
-
-if TYPE_CHECKING:
-    from lpgraph.kernels.iteration import Sparse
+lazy from lpgraph.kernels.iteration import Sparse
+lazy from lpgraph.kernels.lanes import WIDTH
 
 # A norm that would take longer than this to add up is estimated.
 NORM_SECONDS = 10.0
 
 
-def steps(matrix: "Sparse", block: Floats) -> Iterator[Floats]:
+def steps(matrix: Sparse, block: Floats) -> Iterator[Floats]:
     """The block, its product with the matrix, the product of that, and so on."""
     while True:
         yield block
@@ -42,7 +40,7 @@ def steps(matrix: "Sparse", block: Floats) -> Iterator[Floats]:
 class Stepping(Columns):
     """Columns that are the product of `matrix` with the block that a subclass's `before_last_step` gives."""
 
-    matrix: "Sparse"
+    matrix: Sparse
 
     def before_last_step(self, sources: Ints) -> Floats:
         raise NotImplementedError
@@ -55,7 +53,7 @@ class Stepping(Columns):
         score = self.pairs(sources, np.array([target]))[0]
         return arrivals(self.matrix, self.before_last_step(sources), source, target, score)
 
-    def from_each(self, sources: Ints, matrix: "Sparse") -> Iterator[Floats]:
+    def from_each(self, sources: Ints, matrix: Sparse) -> Iterator[Floats]:
         return steps(matrix, indicators(self.graph.size, sources))
 
 
@@ -166,7 +164,6 @@ class NormalisedPower(Stepping):
 
     def _estimated_square(self) -> float:
         """Hutch++: exact on the leading directions, and by random signs on the rest."""
-        from lpgraph.kernels.lanes import WIDTH
 
         def image(block: Floats) -> Floats:
             return next(islice(steps(self.matrix, np.ascontiguousarray(block)), self.power, None))

@@ -1,7 +1,5 @@
 """The scorer behind `similar_node_voting`."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -11,9 +9,10 @@ from lpgraph.core.arrays import Csr, Floats, Ints, unsigned
 from lpgraph.core.topology import Topology, memoised
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.scorer import Evidence, Scorer
-
-if TYPE_CHECKING:
-    from lpgraph.kernels.popular import Ranked
+lazy from lpgraph.kernels import voting
+lazy from lpgraph.kernels.counting import sum_over_rows
+lazy from lpgraph.kernels.popular import Ranked
+lazy from lpgraph.kernels.voting import VOTES, Election
 
 # While a sum for every node fits in the processor's cache, adding all votes is as quick as ruling some out.
 CACHED_NODES = 100_000
@@ -32,9 +31,6 @@ class Voting(Scorer):
         seed: int,
         weighted: bool,
     ) -> None:
-        from lpgraph.kernels.counting import sum_over_rows
-        from lpgraph.kernels.voting import VOTES, Election
-
         super().__init__(graph)
         weighted = weighted and graph.weighted
         follows, sampled = Csr.of(graph.arcs), _sampled_followers(graph, max_followers, seed)
@@ -65,21 +61,15 @@ class Voting(Scorer):
         return 1 + np.asarray(np.minimum(self.most_votes[sources], self.graph.arcs.nnz), np.float64) / 32
 
     def top(self, sources: Ints, k: int, allowed: Allowed) -> Lists:
-        from lpgraph.kernels.voting import top
-
-        return Lists.from_kernel(sources, top(self.election, unsigned(sources), allowed, k))
+        return Lists.from_kernel(sources, voting.top(self.election, unsigned(sources), allowed, k))
 
     def rows(self, sources: Ints) -> csr_array:
-        from lpgraph.kernels.voting import rows
-
-        parts = rows(self.election, unsigned(sources), int(self.work(sources).sum()))
+        parts = voting.rows(self.election, unsigned(sources), int(self.work(sources).sum()))
         return csr_array(parts, shape=(len(sources), self.graph.size))
 
     def explain(self, source: int, target: int) -> Evidence:
-        from lpgraph.kernels.voting import find_voters, new_voters
-
-        voters = new_voters(self.election)
-        count = find_voters(self.election, np.uint32(source), voters)  # type: ignore[arg-type]
+        voters = voting.new_voters(self.election)
+        count = voting.find_voters(self.election, np.uint32(source), voters)  # type: ignore[arg-type]
         nodes = voters.nodes[:count].view(np.int32)
         arcs = quantities.adjacency(self.graph, True, len(self.election.weights) > 0)
         cast = voters.votes[:count] * arcs[nodes][:, [target]].toarray().ravel()
@@ -106,9 +96,7 @@ def _sampled_followers(graph: Topology, most: int | None, seed: int) -> Csr:
 
 
 @memoised
-def _ranked(graph: Topology, weighted: bool) -> "Ranked":
-    from lpgraph.kernels.popular import Ranked
-
+def _ranked(graph: Topology, weighted: bool) -> Ranked:
     incoming = quantities.adjacency(graph, True, True).T.tocsr() if weighted else quantities.incoming(graph)
     followers = quantities.row_sizes(incoming)
     nodes = np.argsort(-followers)

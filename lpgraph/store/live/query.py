@@ -35,7 +35,7 @@ class Query:
     """Only to tell a method from an earlier one of its name."""
 
     @classmethod
-    def of(cls, network: Definition, spec: Spec, route: Route, *options: str) -> "Query":
+    def of(cls, network: Definition, spec: Spec, route: Route, *options: str) -> Query:
         return _shared(cls(network, spec, route, frozenset(options), spec.method))
 
     @functools.cached_property

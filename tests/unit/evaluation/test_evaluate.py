@@ -53,7 +53,7 @@ def test_list_metrics_are_those_of_the_served_lists(links):
     hidden, method = links[::5], "weighted_resource_allocation"
     served = lpgraph.read(links.drop(hidden.index), nodes=pd.DataFrame({"id": range(60)})).predict(top_k=3)
     wanted = nx.from_pandas_edgelist(hidden)
-    hits = sum(map(wanted.has_edge, served.source, served.target))
+    hits = sum(map(wanted.has_edge, served.source, served.target, strict=True))
     result = lpgraph.read(links).evaluate(method, test=hidden, top_k=3)
     assert row(result, method).precision_at_k == pytest.approx(hits / 3 / len(wanted))
 
