@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# The tests start many processes, and each would compile its modules again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo dev test test-slow lint docs
 

@@ -1,12 +1,15 @@
 """Run lpgraph and its peers side by side, check that their answers agree, and print a Markdown table."""
 
 import argparse
+import compileall
 import importlib
 import os
 import pkgutil
 from fnmatch import fnmatchcase
 from functools import partial
 
+import benchmarks
+import lpgraph
 from benchmarks import server, suites
 from benchmarks.harness import Row
 
@@ -38,6 +41,8 @@ def main():
     if options.list:
         print(*chosen, sep="\n")
         return
+    for package in (lpgraph, benchmarks):  # as an install does, so that no timed process has to
+        compileall.compile_dir(package.__path__[0], quiet=1)
     print("| Case | lpgraph | Peer | Its time | Ratio | Target | Note |\n|---|--:|---|--:|--:|---|---|")
     try:
         for name, measure in chosen.items():
