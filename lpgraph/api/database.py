@@ -11,12 +11,12 @@ from lpgraph.api.network import Network
 from lpgraph.api.operating import Operating
 from lpgraph.core.errors import InputError
 from lpgraph.core.times import Duration, Moment
-from lpgraph.jobs.clear import forget_jobs
-from lpgraph.store import catalog, procedures
 from lpgraph.store.connection import Connection
 from lpgraph.store.definition import Definition
 from lpgraph.store.migrate import migrate
 lazy from lpgraph.files.read import read_dataset
+lazy from lpgraph.jobs.clear import forget_jobs
+lazy from lpgraph.store import catalog, procedures
 lazy from lpgraph.store.load import load
 
 DEMO_NETWORK = "demo"

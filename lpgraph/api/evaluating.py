@@ -15,13 +15,13 @@ from lpgraph.core.errors import InputError
 from lpgraph.core.keys import Keys
 from lpgraph.core.times import Moment
 from lpgraph.core.topology import Topology
-from lpgraph.evaluation import evaluate, tune
-from lpgraph.evaluation.protocol import Protocol
-from lpgraph.evaluation.result import Evaluation
 from lpgraph.scoring.cluster import Cluster, running_on
 from lpgraph.scoring.metrics import Metric
 from lpgraph.scoring.parameters import Count, Parameter
 from lpgraph.scoring.spec import Spec
+lazy from lpgraph.evaluation import evaluate, tune
+lazy from lpgraph.evaluation.protocol import Protocol
+lazy from lpgraph.evaluation.result import Evaluation
 lazy from lpgraph.files.read import read_pairs
 
 type PairSource = Pairs | str | os.PathLike[str]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.api.evaluating import Evaluating
 from lpgraph.api.verbs import Wanted
@@ -17,9 +17,9 @@ from lpgraph.core.links import Decay
 from lpgraph.core.times import Duration, Moment, duration_seconds, moment_seconds
 from lpgraph.core.topology import Kind, Topology
 from lpgraph.scoring.request import Request
-from lpgraph.scoring.worker import Worker
 lazy from lpgraph.files.objects import to_networkx
 lazy from lpgraph.files.read import read_dataset
+lazy from lpgraph.scoring.worker import Worker
 
 
 class Graph(Evaluating):

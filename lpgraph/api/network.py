@@ -15,10 +15,10 @@ from lpgraph.core.topology import Kind
 from lpgraph.scoring.answers import Engine
 from lpgraph.scoring.parameters import Count, Parameter
 from lpgraph.scoring.request import Request
-from lpgraph.scoring.worker import Worker
-from lpgraph.store.check import check
-from lpgraph.store.export import export, for_request
 from lpgraph.store.verify import key_types
+lazy from lpgraph.scoring.worker import Worker
+lazy from lpgraph.store.check import check
+lazy from lpgraph.store.export import export, for_request
 lazy from lpgraph.store.live import Live
 
 # Up to these numbers a query per node beats an export.

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from lpgraph.jobs.daemon import work
-from lpgraph.jobs.listing import list_jobs, list_runs
-from lpgraph.jobs.logs import LogFormat, logging_as
 from lpgraph.scoring.cluster import Cluster
 from lpgraph.store.connection import Connection
+lazy from lpgraph.jobs.daemon import work
+lazy from lpgraph.jobs.listing import list_jobs, list_runs
+lazy from lpgraph.jobs.logs import LogFormat, logging_as
 
 
 class Operating:

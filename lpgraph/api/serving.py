@@ -9,8 +9,8 @@ import pandas as pd
 from lpgraph.api.bound import Bound
 from lpgraph.core.errors import InputError
 from lpgraph.scoring.spec import Spec
-from lpgraph.store import procedures
-from lpgraph.store.live.query import Query
+lazy from lpgraph.store import procedures
+lazy from lpgraph.store.live.query import Query
 
 
 class Serving(Bound):

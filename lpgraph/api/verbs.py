@@ -9,7 +9,6 @@ import pandas as pd
 
 from lpgraph.api import frames
 from lpgraph.api.pairs import Pairs, pair_keys
-from lpgraph.core.description import describe
 from lpgraph.core.errors import InputError
 from lpgraph.core.keys import Key, as_key, as_keys
 from lpgraph.core.topology import Kind
@@ -19,7 +18,8 @@ from lpgraph.scoring.cluster import Cluster, running_on
 from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.parameters import Count, Parameter
 from lpgraph.scoring.request import TIMEOUT, EngineName, Request
-from lpgraph.scoring.worker import Worker
+lazy from lpgraph.core.description import describe
+lazy from lpgraph.scoring.worker import Worker
 
 Nodes = Key | Iterable[Key]
 Wanted = Sequence[Key] | np.ndarray[Any, Any]

@@ -10,14 +10,14 @@ from lpgraph.api.bound import Bound
 from lpgraph.api.verbs import Nodes
 from lpgraph.core.errors import InputError
 from lpgraph.core.keys import as_keys
-from lpgraph.jobs.clear import clear
-from lpgraph.jobs.run import Run
-from lpgraph.jobs.schedule import schedule, unschedule
-from lpgraph.jobs.task import DEFAULT_TYPE, Slot
-from lpgraph.jobs.write import write
 from lpgraph.scoring.cluster import Cluster, running_on
 from lpgraph.scoring.parameters import Count, Parameter
-from lpgraph.store.stored import read_stored, stored_query
+lazy from lpgraph.jobs.clear import clear
+lazy from lpgraph.jobs.run import Run
+lazy from lpgraph.jobs.schedule import schedule, unschedule
+lazy from lpgraph.jobs.task import DEFAULT_TYPE, Slot
+lazy from lpgraph.jobs.write import write
+lazy from lpgraph.store.stored import read_stored, stored_query
 
 _TOP_K = Parameter.of("top_k", Count | None)
 _REQUEST_OPTIONS = ("method", "top_k", "exclude", "among", "min_score", "fallback", "max_intermediate_degree")

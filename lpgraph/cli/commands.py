@@ -7,7 +7,7 @@ become further options, and its docstring is added to the help.
 from typing import Any
 
 import pandas as pd
-from scipy import sparse
+lazy from scipy import sparse
 
 import lpgraph
 from lpgraph.api.evaluating import Evaluating

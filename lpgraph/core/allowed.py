@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core.arrays import Array, Csr, Ints, Mask
 from lpgraph.core.topology import Topology, memoised

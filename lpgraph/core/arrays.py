@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 Array = NDArray[Any]
 Floats = NDArray[np.float64]

@@ -6,7 +6,7 @@ degrees are strengths and the link count is the total weight.
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 lazy from scipy.sparse.csgraph import connected_components
 
 from lpgraph.core.arrays import Csr, Floats, Ints, unsigned

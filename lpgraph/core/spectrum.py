@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import block_array, csr_array
+lazy from scipy.sparse import block_array, csr_array
 lazy from scipy.sparse.csgraph import connected_components
 lazy from scipy.sparse.linalg import ArpackError, eigsh
 

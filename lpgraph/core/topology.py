@@ -6,12 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Concatenate, Literal, cast
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core.arrays import Array, Floats, Ints, Mask
 from lpgraph.core.links import Decay, Links
 
 Kind = Literal["undirected", "directed", "two_sided"]
+
+# A dataclass evaluates its annotations but not an alias, so scipy stays unloaded for a live prediction.
+type Pattern = csr_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,7 @@ class Rules:
     """Nodes that can be suggested: those with a key that pass `candidate_where`."""
     tenants: Ints | None = None
     """A code for each node's value of `within`. A missing value is -1, and matches nothing."""
-    barred: csr_array | None = None
+    barred: Pattern | None = None
     """Pairs that are never suggested, as a `pattern` from source to target."""
 
 
@@ -48,7 +51,7 @@ class Whole:
 class Topology:
     """An immutable network. Build one with `of`, and read it through `core.quantities`."""
 
-    arcs: csr_array
+    arcs: Pattern
     """A `pattern`: symmetric if undirected, and from the first side to the second if two-sided."""
     kind: Kind
     second_side: int = 0
@@ -60,7 +63,7 @@ class Topology:
     rules: Rules = field(default_factory=Rules)
     columns: Mapping[str, Array] = field(default_factory=dict)
     """Node properties by name, a value per node. A missing value is None or NaN."""
-    events: csr_array | None = None
+    events: Pattern | None = None
     """On a `through` network, a `pattern` with a row per shared node and a column per node.
 
     The rows of `links` are then the pairs of one event after another.

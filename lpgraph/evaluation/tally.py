@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array, vstack
+lazy from scipy.sparse import coo_array, csr_array, vstack
 
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Csr, Floats, Ints, Mask, unsigned

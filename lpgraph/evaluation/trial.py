@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
+lazy from scipy.sparse import csr_array, eye_array
 
 from lpgraph.core import quantities
 from lpgraph.core.allowed import known_pairs

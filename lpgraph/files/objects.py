@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 lazy import networkx as nx
+lazy from scipy import sparse
 
 from lpgraph.core.arrays import Array
 from lpgraph.core.errors import InputError

@@ -4,17 +4,17 @@ from functools import partial
 
 from lpgraph.core.quantities import two_step_paths
 from lpgraph.core.topology import Topology
-from lpgraph.scoring.learning.examples import Sampling, TooFewLinksError, draw_examples
-from lpgraph.scoring.learning.learned import Learned
-from lpgraph.scoring.learning.nearby import Nearby, shortlist_size
-from lpgraph.scoring.learning.perceptron import Perceptron
-from lpgraph.scoring.learning.structure import TRUSTED, structure
 from lpgraph.scoring.method import ANY_KIND, Needs, method
 from lpgraph.scoring.parameters import Count, Seed
-from lpgraph.scoring.prepare import prepare
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.rescore import Rescore
 from lpgraph.scoring.spec import Spec
+lazy from lpgraph.scoring.learning.examples import Sampling, TooFewLinksError, draw_examples
+lazy from lpgraph.scoring.learning.learned import Learned
+lazy from lpgraph.scoring.learning.nearby import Nearby, shortlist_size
+lazy from lpgraph.scoring.learning.perceptron import Perceptron
+lazy from lpgraph.scoring.learning.structure import TRUSTED, structure
+lazy from lpgraph.scoring.prepare import prepare
+lazy from lpgraph.scoring.shapes.rescore import Rescore
 
 SAMPLING = Sampling(holdout=0.1, most_holdouts=10, wanted_links=20_000, guided_ratio=4, uniform_ratio=2)
 

@@ -11,8 +11,8 @@ from lpgraph.scoring.formula import Formula
 from lpgraph.scoring.method import ANY_KIND, method
 from lpgraph.scoring.parameters import Count, Grid, Range, Seed
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.simple import Matrix
-from lpgraph.scoring.shapes.voting import Voting
+lazy from lpgraph.scoring.shapes.simple import Matrix
+lazy from lpgraph.scoring.shapes.voting import Voting
 
 Share = Annotated[float, Range(at_least=0, at_most=1)]
 

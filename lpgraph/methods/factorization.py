@@ -3,12 +3,12 @@
 from typing import Annotated, Literal
 
 from lpgraph.core.topology import Topology
-from lpgraph.scoring.learning.factorization import Factorization, Training
 from lpgraph.scoring.method import ANY_KIND, Needs, method
 from lpgraph.scoring.parameters import Count, Grid, Property, Range, Seed
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.rescore import Rescore
 from lpgraph.scoring.spec import Spec
+lazy from lpgraph.scoring.learning.factorization import Factorization, Training
+lazy from lpgraph.scoring.shapes.rescore import Rescore
 
 # With pair features, all pairs are scored up to this many nodes, and a shortlist beyond.
 FEW_NODES = 1000

@@ -5,27 +5,27 @@ from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.allowed import Allowed
 from lpgraph.core.arrays import Floats, Ints
 from lpgraph.core.errors import InputError
 from lpgraph.core.topology import Kind, Topology
-from lpgraph.scoring.learning.blend import Blend
-from lpgraph.scoring.learning.classifiers import Kernel, Member, fit_classifier, fit_validated_forest
-from lpgraph.scoring.learning.examples import Examples, Sampling, draw_examples
-from lpgraph.scoring.learning.features import Features, OfMethod, OfNodes, Part
-from lpgraph.scoring.learning.learned import Learned, Model
-from lpgraph.scoring.learning.nearby import Nearby, shortlist_size
-from lpgraph.scoring.learning.properties import Alike, numeric
-from lpgraph.scoring.learning.structure import LowRank
 from lpgraph.scoring.method import ANY_KIND, Needs, method
 from lpgraph.scoring.parameters import Count, Grid, Property, Range, Seed
-from lpgraph.scoring.prepare import prepare
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.rescore import Rescore
 from lpgraph.scoring.spec import Spec
+lazy from lpgraph.scoring.learning.blend import Blend
+lazy from lpgraph.scoring.learning.classifiers import Kernel, Member, fit_classifier, fit_validated_forest
+lazy from lpgraph.scoring.learning.examples import Examples, Sampling, draw_examples
+lazy from lpgraph.scoring.learning.features import Features, OfMethod, OfNodes, Part
+lazy from lpgraph.scoring.learning.learned import Learned, Model
+lazy from lpgraph.scoring.learning.nearby import Nearby, shortlist_size
+lazy from lpgraph.scoring.learning.properties import Alike, numeric
+lazy from lpgraph.scoring.learning.structure import LowRank
+lazy from lpgraph.scoring.prepare import prepare
+lazy from lpgraph.scoring.shapes.rescore import Rescore
 
 Holdout = Annotated[float, Range(above=0, at_most=0.5)]
 Ratio = Annotated[float, Range(at_least=1, at_most=100)]

@@ -8,9 +8,9 @@ from lpgraph.scoring.formula import Formula
 from lpgraph.scoring.method import ANY_KIND, method
 from lpgraph.scoring.parameters import Grid, Property, Range
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.information import MutualInformation
-from lpgraph.scoring.shapes.neighbourhood import Neighbourhood
-from lpgraph.scoring.shapes.simple import ByTarget
+lazy from lpgraph.scoring.shapes.information import MutualInformation
+lazy from lpgraph.scoring.shapes.neighbourhood import Neighbourhood
+lazy from lpgraph.scoring.shapes.simple import ByTarget
 
 TRIANGLES = "two-step paths and triangles"
 Smoothing = Annotated[float, Range(above=0), Grid(0.5, 1.0)]

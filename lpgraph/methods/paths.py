@@ -12,10 +12,10 @@ from lpgraph.methods.local import ra_cni
 from lpgraph.scoring.method import ANY_KIND, ONE_SIDED, method
 from lpgraph.scoring.parameters import Count, Grid, Range
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.distance import Distance
-from lpgraph.scoring.shapes.hebb import Hebb
-from lpgraph.scoring.shapes.neighbourhood import Neighbourhood
-from lpgraph.scoring.shapes.series import Series, Sum
+lazy from lpgraph.scoring.shapes.distance import Distance
+lazy from lpgraph.scoring.shapes.hebb import Hebb
+lazy from lpgraph.scoring.shapes.neighbourhood import Neighbourhood
+lazy from lpgraph.scoring.shapes.series import Series, Sum
 
 SHORT_WALKS = "three-step walks"
 Length = Annotated[int, Range(at_least=2, at_most=20), Grid(2, 3, 4)]

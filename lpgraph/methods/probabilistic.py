@@ -8,11 +8,11 @@ from lpgraph.core.topology import Topology
 from lpgraph.scoring.method import ANY_KIND, Needs, method
 from lpgraph.scoring.parameters import Count, Grid, Range, Seed
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.cooccurrence import Cooccurrence
-from lpgraph.scoring.shapes.cycles import Cycles, four_step_walks
-from lpgraph.scoring.shapes.rescore import Rescore
-from lpgraph.scoring.shapes.samples import Dendrograms, Partitions, Samples, Schedule
-from lpgraph.scoring.shapes.series import Series
+lazy from lpgraph.scoring.shapes.cooccurrence import Cooccurrence
+lazy from lpgraph.scoring.shapes.cycles import Cycles, four_step_walks
+lazy from lpgraph.scoring.shapes.rescore import Rescore
+lazy from lpgraph.scoring.shapes.samples import Dendrograms, Partitions, Samples, Schedule
+lazy from lpgraph.scoring.shapes.series import Series
 
 SAMPLED = "all nodes, for each sample"
 Sweeps = Annotated[int, Range(at_least=0)]

@@ -10,11 +10,11 @@ from lpgraph.core.topology import Topology
 from lpgraph.scoring.method import ANY_KIND, Needs, method
 from lpgraph.scoring.parameters import Count, Grid, Range, Seed
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.dense import Ease, inverse_seconds
-from lpgraph.scoring.shapes.factors import Factors, RankOne
-from lpgraph.scoring.shapes.laplacian import laplacian_needs, laplacian_scorer
-from lpgraph.scoring.shapes.perturbation import perturbation_needs, perturbed
-from lpgraph.scoring.shapes.stepping import NormalisedPower
+lazy from lpgraph.scoring.shapes.dense import Ease, inverse_seconds
+lazy from lpgraph.scoring.shapes.factors import Factors, RankOne
+lazy from lpgraph.scoring.shapes.laplacian import laplacian_needs, laplacian_scorer
+lazy from lpgraph.scoring.shapes.perturbation import perturbation_needs, perturbed
+lazy from lpgraph.scoring.shapes.stepping import NormalisedPower
 
 DENSE = "all nodes, after a dense inverse"
 BLONDEL_RANK = 32

@@ -11,11 +11,11 @@ from lpgraph.core.topology import Topology
 from lpgraph.scoring.method import ANY_KIND, Needs, method
 from lpgraph.scoring.parameters import Count, Grid, Range
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.columns import sparse
-from lpgraph.scoring.shapes.push import Push
-from lpgraph.scoring.shapes.salsa import Salsa
-from lpgraph.scoring.shapes.solve import Ridge, Solve
-from lpgraph.scoring.shapes.stepping import SimRank, StoppedWalk
+lazy from lpgraph.scoring.shapes.columns import sparse
+lazy from lpgraph.scoring.shapes.push import Push
+lazy from lpgraph.scoring.shapes.salsa import Salsa
+lazy from lpgraph.scoring.shapes.solve import Ridge, Solve
+lazy from lpgraph.scoring.shapes.stepping import SimRank, StoppedWalk
 
 SOLVE = "tens of passes over all links"
 Continuation = Annotated[float, Range(above=0, below=1), Grid(0.15, 0.5, 0.7, 0.85)]

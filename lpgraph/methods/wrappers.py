@@ -13,11 +13,11 @@ from lpgraph.core.topology import Topology
 from lpgraph.scoring import overall, splits
 from lpgraph.scoring.method import ANY_KIND, ONE_SIDED, Needs, method
 from lpgraph.scoring.parameters import Count, Grid, Range
-from lpgraph.scoring.prepare import prepare
 from lpgraph.scoring.scorer import Scorer
-from lpgraph.scoring.shapes.factors import Factors
-from lpgraph.scoring.shapes.wrapped import Bigrams, Elsewhere, any_other_node
 from lpgraph.scoring.spec import Spec
+lazy from lpgraph.scoring.prepare import prepare
+lazy from lpgraph.scoring.shapes.factors import Factors
+lazy from lpgraph.scoring.shapes.wrapped import Bigrams, Elsewhere, any_other_node
 
 # Smaller entries of unit eigenvectors, and of their products, are rounding noise.
 NOISE = 1e-12

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+lazy from scipy.sparse import csr_array, vstack
 
 from lpgraph.core import quantities
 from lpgraph.core.allowed import Allowed, known_pairs

@@ -177,6 +177,13 @@ def test_jobs_run_on_it_and_never_store_it(cluster, tasks, db, run, shell):
     assert cluster.address not in str(run("MATCH (n) RETURN properties(n)"))
 
 
+def test_a_task_may_use_a_lazy_import(cluster):
+    script = {"__name__": "__main__"}
+    exec("lazy from math import isqrt\ndef task(_, block): return isqrt(block[0])", script)
+    with running_on(cluster.client):
+        assert list(numbers(script["task"], 5)) == [0, 1, 1, 1, 2]
+
+
 def test_everything_listens_on_loopback(cluster):
     for pid in [os.getpid(), *(worker.pid for worker in cluster.workers)]:
         listening = [each for each in psutil.Process(pid).net_connections() if each.status == "LISTEN"]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.io import mminfo, mmread
+lazy from scipy.io import mminfo, mmread
 
 from lpgraph.core.errors import InputError
 from lpgraph.files import limits

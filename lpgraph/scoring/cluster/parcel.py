@@ -1,7 +1,10 @@
 """What travels between the caller and the cluster's workers, and the functions that run there."""
 
+import copyreg
+import operator
 import pickle
 import time
+import types
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -15,6 +18,9 @@ LARGE_ARRAY = 2**19
 
 Place = tuple[int, int]
 """The address and length of an array's memory. It names the content for as long as the array is kept."""
+
+# A function travels with its globals, and cloudpickle refuses a lazy import that nothing has used yet.
+copyreg.pickle(types.LazyImportType, lambda name: (operator.getitem, ([name.resolve()], 0)))
 
 
 class ClusterError(LpgraphError):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
-import scipy
 from threadpoolctl import threadpool_limits
+lazy import scipy
 
 from lpgraph.core.arrays import Array, Floats
 from lpgraph.core.blas import one_blas_thread

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import scipy
+lazy import scipy
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Array, Floats, Ints

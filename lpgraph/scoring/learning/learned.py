@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import scipy
+lazy import scipy
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Array, Floats, Ints, Mask

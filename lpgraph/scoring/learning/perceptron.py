@@ -7,7 +7,7 @@ sampling as inverse-probability weights would, with less noise (Fithian and Hast
 from collections.abc import Sequence
 
 import numpy as np
-import scipy
+lazy import scipy
 
 from lpgraph.core.arrays import Array, Floats
 from lpgraph.scoring.learning.examples import Examples

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, diags_array
+lazy from scipy.sparse import csr_array, diags_array
 
 from lpgraph.core.arrays import Array, Floats, Ints
 from lpgraph.core.errors import InputError, unknown

@@ -4,7 +4,7 @@ An age is the share of all relationships that came later, so it means the same i
 """
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core.arrays import Floats
 from lpgraph.core.topology import Topology, memoised

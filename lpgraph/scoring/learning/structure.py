@@ -5,7 +5,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+lazy from scipy.sparse import csr_array, diags_array
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Array, Csr, Floats, Ints, unsigned

@@ -3,9 +3,9 @@
 from itertools import combinations, compress, product
 
 import numpy as np
-from scipy.sparse import csr_array
 lazy import networkx as nx
 lazy from scipy.optimize import brentq
+lazy from scipy.sparse import csr_array
 lazy from scipy.special import expit
 
 from lpgraph.core import quantities

@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array
 lazy from scipy.linalg.lapack import dtrtri
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Floats, Ints

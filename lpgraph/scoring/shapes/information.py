@@ -1,7 +1,7 @@
 """The scorer behind `mutual_information`."""
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Csr, Floats, Ints

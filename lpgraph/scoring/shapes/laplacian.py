@@ -3,7 +3,7 @@
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.arrays import Floats, Ints, positions

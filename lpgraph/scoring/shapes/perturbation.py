@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core import quantities, spectrum
 from lpgraph.core.arrays import Floats

@@ -1,7 +1,7 @@
 """The approximate form of `Solve`, whose cost per source does not grow with the graph."""
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.allowed import Allowed

@@ -1,7 +1,7 @@
 """The scorer behind `wtf_salsa`: a circle of trust by personalised PageRank, then SALSA from it."""
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.allowed import Allowed

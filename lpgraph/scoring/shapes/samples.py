@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from scipy.sparse import csr_array
 lazy import networkx as nx
+lazy from scipy.sparse import csr_array
 lazy from scipy.special import gammaln
 
 from lpgraph.core import quantities

@@ -1,7 +1,7 @@
 """Scorers that only look something up."""
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core.allowed import Allowed, known_pairs
 from lpgraph.core.arrays import Floats, Ints, unsigned

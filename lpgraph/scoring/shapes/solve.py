@@ -7,7 +7,7 @@ is far below the smallest score that was asked for, however small that is.
 from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.allowed import Allowed

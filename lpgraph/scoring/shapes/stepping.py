@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-from scipy.sparse import eye_array
+lazy from scipy.sparse import eye_array
 
 from lpgraph.core import quantities, spectrum
 from lpgraph.core.arrays import Floats, Ints

@@ -1,7 +1,7 @@
 """The scorer behind `similar_node_voting`."""
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from lpgraph.core import quantities
 from lpgraph.core.allowed import Allowed

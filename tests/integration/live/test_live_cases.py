@@ -178,9 +178,8 @@ def test_authors_need_through_or_a_second_side(db, run, routes):
     routes(db.define("net", label="P", relationship="T", through="W"), WRA).expect(WRA, 1, [(3, 1)])
 
 
-def test_a_live_prediction_loads_no_numba(define):
+def test_a_live_prediction_loads_neither_numba_nor_scipy(define):
     define(PATH)
-    script = (
-        "import sys, lpgraph; lpgraph.predict('a', fallback='popularity'); sys.exit('numba' in sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True, timeout=100)
+    script = "import sys, lpgraph; lpgraph.predict('a', fallback='popularity'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=100)
+    assert not {"numba", "scipy"} & set(loaded.split())
