@@ -15,9 +15,9 @@ import numpy as np
 import pandas as pd
 
 from lpgraph.core.errors import InputError, import_extra, unknown
-from lpgraph.files.graphml import graphml
 from lpgraph.files.replace import replace_file
 from lpgraph.files.table import logger
+lazy from lpgraph.files.graphml import graphml
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
