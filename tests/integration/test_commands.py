@@ -89,7 +89,8 @@ def test_a_wrong_password_and_a_stopped_server(shell, monkeypatch, address):
         assert "cannot reach" in shell("networks", 3).err
 
 
-def test_the_demo_and_the_local_server(shell, run, monkeypatch, tmp_path):
+@pytest.mark.parametrize("again", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_the_demo_and_the_local_server(shell, run, monkeypatch, tmp_path, again):
     monkeypatch.setenv("LPGRAPH_HOME", str(tmp_path / "home"))
     assert "state: absent" in shell("server status").out
     try:
@@ -106,9 +107,10 @@ def test_the_demo_and_the_local_server(shell, run, monkeypatch, tmp_path):
 
         shell("server stop")
         assert "state: stopped" in shell("server status").out
-        monkeypatch.delenv("NEO4J_URI")
-        assert len(shell.rows("predict Valjean")) == 10
-        assert "state: running" in shell("server status").out
-        shell("demo")
+        if again:
+            monkeypatch.delenv("NEO4J_URI")
+            assert len(shell.rows("predict Valjean")) == 10
+            assert "state: running" in shell("server status").out
+            shell("demo")
     finally:
         LocalServer().stop()

@@ -74,6 +74,7 @@ def test_a_kill_loses_nothing_and_keeps_the_address(server):
     assert ask(before, "MATCH (kept:Kept) RETURN count(kept)") == [(1,)]
 
 
+@pytest.mark.slow
 def test_a_taken_port_and_a_stale_process_id(server):
     before = server.start()
     server.stop()

@@ -215,10 +215,8 @@ def test_the_connection_is_cut(site, stage):
     write_through(site, stage, [partial(time.sleep, seconds) for seconds in (0, 0.3, 0.01, 0)])
 
 
-@pytest.mark.parametrize(
-    ("stage", "kill"),
-    [("write", True), *(pytest.param(stage, False, marks=slow) for stage in STAGES)],
-)
+@slow
+@pytest.mark.parametrize(("stage", "kill"), [("write", True), *((stage, False) for stage in STAGES)])
 def test_the_server_restarts(site, stage, kill):
     with ThreadPoolExecutor(1) as pool:
         down = threading.Event()

@@ -124,6 +124,7 @@ def test_blocked_and_declined_pairs(define, routes, bar):
     served.expect(RA, "b", [])
 
 
+@pytest.mark.slow
 def test_a_hub_of_100_000_neighbours(db, run, routes, driver, address):
     run("CREATE CONSTRAINT FOR (n:P) REQUIRE n.id IS UNIQUE")
     run("CREATE (z:P {id: 0}) WITH z UNWIND range(1, 100002) AS id CREATE (z)-[:T]->(:P {id: id})")

@@ -90,7 +90,9 @@ def test_all_routes_agree(db, run, routes, release, name, whole):
                 assert found == expected, f"{method} for {source!r}, by {route}"
 
 
-@pytest.mark.parametrize("seed", [pytest.param(12, marks=pytest.mark.cypher), 13, 14, 15])
+@pytest.mark.parametrize(
+    "seed", [pytest.param(12, marks=pytest.mark.cypher), 13, 14, pytest.param(15, marks=pytest.mark.slow)]
+)
 def test_request_options_agree(db, run, seed):
     case, chance = untidy(seed, size=20), random.Random(seed)
     case.store(run)
@@ -109,7 +111,6 @@ def test_request_options_agree(db, run, seed):
         assert same_from_both_engines(network.predict, **options | nothing).empty
 
 
-@pytest.mark.cypher
 def test_bounds_on_degrees_lose_no_candidate(db, run):
     """Hubs, ties and repeated relationships, in lists that are short beside the candidates."""
     chance = random.Random(0)

@@ -1,11 +1,7 @@
 """The scores that were worked out by hand, from the Cypher engine."""
 
-import pytest
-
 from lpgraph.scoring.spec import Spec
 from tests import worked
-
-pytestmark = pytest.mark.cypher
 
 
 def check(network, pairs, scores):
