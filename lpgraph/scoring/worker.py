@@ -2,7 +2,6 @@
 
 import functools
 import logging
-import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -20,6 +19,7 @@ from lpgraph.scoring.lists import Lists
 from lpgraph.scoring.prepare import check, prepare
 from lpgraph.scoring.request import Request
 from lpgraph.scoring.scorer import Scorer
+lazy from lpgraph.kernels.clock import working_clock
 
 KEPT_SCORERS = 8
 BYTES_PER_ROW = 64
@@ -111,15 +111,16 @@ class Worker:
         needs = request.spec.needs(self.graph)
         if needs.seconds > QUICK_SECONDS:
             return Estimate(needs.seconds, needs.memory)
-        started = time.perf_counter()
-        scorer, k, allowed = self.scorer(request), self._top_k(request), self.allowed(request)
-        work = scorer.top_work(sources)
-        scorer.top(sources[:1], k, allowed)  # loads the kernels
-        prepared = time.perf_counter()
-        sample = np.random.default_rng(0).permutation(len(sources))[:SAMPLED_SOURCES]
-        sample = sample[blocks.cut(work[sample], scorer.block_work, wanted=1)[0][0]]
-        scorer.top(sources[sample], k, allowed)
-        rate = (time.perf_counter() - prepared) / max(work[sample].sum(), 1)
+        with working_clock() as clock:
+            started = clock()
+            scorer, k, allowed = self.scorer(request), self._top_k(request), self.allowed(request)
+            work = scorer.top_work(sources)
+            scorer.top(sources[:1], k, allowed)  # some methods prepare more at their first use
+            prepared = clock()
+            sample = np.random.default_rng(0).permutation(len(sources))[:SAMPLED_SOURCES]
+            sample = sample[blocks.cut(work[sample], scorer.block_work, wanted=1)[0][0]]
+            scorer.top(sources[sample], k, allowed)
+            rate = (clock() - prepared) / max(work[sample].sum(), 1)
         threads = min(blocks.thread_count(), len(blocks.cut(work, scorer.block_work)))
         held = threads * BYTES_PER_WORK * (min(work.sum(), scorer.block_work) + self.graph.size)
         return Estimate(prepared - started + rate * work.sum() / threads, needs.memory + held)

@@ -4,12 +4,14 @@ import math
 import os
 import subprocess
 import sys
+import time
 from typing import Annotated
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numba.core.compiler_lock import global_compiler_lock
 
 import lpgraph
 from lpgraph import Formula, InputError
@@ -137,6 +139,20 @@ def test_a_declared_scorer_needs_only_pairs(own_methods):
         return Nearness(graph)
 
     assert list(worked.undirected().predict(8, method="nearness", top_k=2).target) == [6, 5]
+
+
+def test_an_estimate_leaves_out_compiling(own_methods):
+    class Compiled(lpgraph.Scorer):
+        def pairs(self, sources, targets):
+            with global_compiler_lock:
+                time.sleep(0.5)
+            return np.ones(len(sources))
+
+    @lpgraph.method()
+    def slow_to_compile(graph) -> lpgraph.Scorer:
+        return Compiled(graph)
+
+    assert worked.undirected().predict(method="slow_to_compile", dry_run=True).seconds[0] < 1
 
 
 def test_a_built_in_name_cannot_be_taken(own_methods):
