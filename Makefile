@@ -11,9 +11,8 @@ demo: $(VENV)/.core
 
 dev: $(VENV)/.dev
 
-# In the order of the folders, the short unit tests come last and even out the two processes.
 test: $(VENV)/.dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(PYTEST_ARGS)
 
 # The long forms of the fault tests, and the matrix of installs.
 test-slow: $(VENV)/.dev

@@ -117,6 +117,12 @@ class LocalServer:
                 "set LPGRAPH_HOME and LPGRAPH_CACHE to folders that you can write to"
             ) from error
 
+    def download(self) -> tuple[Path, Path]:
+        """The folders of the server's jars and of its plugins, which are fetched once."""
+        version = self.release.version
+        jars = fetch(f"neo4j-{version}", [f"org.neo4j:neo4j:{version}"])
+        return jars, fetch(f"plugins-{version}", [*self.release.apoc, *self.plugins])
+
     def _launch(self) -> psutil.Process:
         java = self._configured_java()
         if not self.exists():
@@ -127,9 +133,7 @@ class LocalServer:
     def _configured_java(self) -> list[str]:
         """Write the configuration, and give the command that runs a class of Neo4j's."""
         java = find_java(self.release.java)
-        version = self.release.version
-        jars = fetch(f"neo4j-{version}", [f"org.neo4j:neo4j:{version}"])
-        plugins = fetch(f"plugins-{version}", [*self.release.apoc, *self.plugins])
+        jars, plugins = self.download()
         # APOC goes last: it bundles its own copies of libraries that the server needs.
         class_path = [jars / "*", *sorted(plugins.iterdir(), key=lambda jar: ("apoc" in jar.name, jar.name))]
         port = process.free_port(self._last_port())  # The same again, so that clients can reconnect.

@@ -181,6 +181,7 @@ def test_sigterm_frees_the_lease(site):
     site.finish()
 
 
+@slow
 def test_a_worker_that_was_paused_past_its_lease_writes_no_more(site, monkeypatch):
     with site.signalled_worker(signal.SIGSTOP) as worker:
         site.next_method()

@@ -275,9 +275,7 @@ def test_stored_lists_of_some_keys_keep_their_order_and_types(db, run):
         network.stored("a")
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 16))]
-)
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 16))])
 @pytest.mark.cypher
 def test_stored_lists_equal_predicted_ones(db, run, monkeypatch, seed):
     monkeypatch.setattr(refresh, "PAGE_ROWS", 30)

@@ -35,10 +35,8 @@ DECAY = {"weight": "strength", "time": "at", "as_of": 1_707_350_400, "half_life"
 SHARED = [method for method in DECLARED if "undirected" in Spec.of(method).kinds]
 ONE_WAY = [method for method in DECLARED if "directed" in method or method == "reciprocity"]
 LOCAL = [method for method in SHARED if method not in ONE_WAY]
-# With `FORMULAS`, these stand for the other formulas on a second release.
-SHAPES = ["resource_allocation", "jaccard", "total_neighbors", "lnb_ra", "within_inter_cluster"]
-# Neo4j takes seconds to plan a query with many rules, so each method meets one or two definitions here,
-# and all of them in the slow form.
+# Neo4j takes seconds to plan a query with many rules. So here each method meets one or two definitions,
+# on one of CI's two releases. In the slow form it meets all of them.
 CASES = {
     "undirected": (untidy(4, "undirected", weight="strength"), LOCAL),
     "every rule": (untidy(8, "undirected", size=24, rules=1, **DECAY), ["weighted_adamic_adar", "jaccard"]),
@@ -72,10 +70,8 @@ def test_all_routes_agree(db, run, routes, release, name, whole):
     network = db.define("untidy", **case.fields)
     if whole:
         methods = [each for each in DECLARED + VOTING if network.definition.kind in Spec.of(each).kinds]
-    elif name == "undirected" and release != LTS:
-        methods = [
-            each for each in methods if each in FORMULAS or each in SHAPES or not Spec.of(each).formula
-        ]
+    else:
+        methods = methods[::2] if release == LTS else methods[1::2]
     as_text = methods if whole else methods[::8]
     served, sources = routes(network, *as_text), case.keys()
     given = [(a, b) for a in sources[:6] for b in case.keys(1) if a != b or name == "two-sided"]
